@@ -1,0 +1,16 @@
+//! `carom scenes`.
+
+use super::Failure;
+use crate::scene::{self, BUILT_IN};
+use std::io::{self, Write};
+
+pub fn print(name: Option<&str>) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    if let Some(name) = name {
+        return Ok(out.write_all(scene::find_built_in(name)?.1.as_bytes())?);
+    }
+    for (name, text) in BUILT_IN {
+        writeln!(out, "{name:<14}{}", scene::parse(text, name, &[])?.description)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,6 @@
+pub mod cli;
+mod measure;
+mod output;
+pub mod physics;
+mod scene;
+pub mod view;

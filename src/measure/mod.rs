@@ -1,0 +1,21 @@
+//! Measurements, shared by the panel and the command line.
+
+mod histogram;
+mod impact_log;
+mod tables;
+mod totals;
+
+pub use histogram::{Histogram, rayleigh};
+pub use impact_log::{IMPACT_HEADER, LoggedImpact, step_impacts};
+pub use tables::{STATE_HEADER, write_states};
+pub use totals::{Totals, pressure, temperatures};
+
+/// A number to six significant digits, for a person to read.
+pub fn significant(value: f64) -> String {
+    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
+        format!("{}", rounded + 0.0)
+    } else {
+        format!("{rounded:e}")
+    }
+}

@@ -1,0 +1,64 @@
+//! Sums over all balls.
+
+use crate::physics::{Mass, Physics, Position, Radius, Room, Spin, Velocity};
+use crate::scene::{SPECIES, Species};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub balls: usize,
+    /// Kinetic energy of straight motion, J.
+    pub translational: f64,
+    /// Kinetic energy of spin, J.
+    pub rotational: f64,
+    /// Potential energy, J, from zero at the room's bottom left corner.
+    pub potential: f64,
+    /// kg m/s.
+    pub momentum: DVec2,
+}
+
+impl Totals {
+    pub fn of(world: &mut World) -> Self {
+        let (mut totals, mut moment) = (Self::default(), DVec2::ZERO);
+        let mut balls = world.query::<(&Position, &Velocity, &Spin, &Radius, &Mass)>();
+        balls.iter(world).for_each(|(position, velocity, spin, radius, mass)| {
+            totals.balls += 1;
+            totals.translational += mass.0 * velocity.length_squared() / 2.0;
+            totals.rotational += mass.0 * (spin.0 * radius.0).powi(2) / 4.0;
+            totals.momentum += mass.0 * velocity.0;
+            moment += mass.0 * position.0;
+        });
+        totals.potential = 0.0 - world.resource::<Physics>().gravity.dot(moment);
+        totals
+    }
+
+    pub fn kinetic(&self) -> f64 {
+        self.translational + self.rotational
+    }
+
+    pub fn energy(&self) -> f64 {
+        self.kinetic() + self.potential
+    }
+
+    /// The mean kinetic energy of straight motion, J. In two dimensions that is kT.
+    pub fn temperature(&self) -> f64 {
+        self.translational / self.balls.max(1) as f64
+    }
+}
+
+/// The [temperature](Totals::temperature) of each species, and its number of balls.
+pub fn temperatures(world: &mut World) -> [(f64, usize); SPECIES.max as usize + 1] {
+    let mut sums = [(0.0, 0); SPECIES.max as usize + 1];
+    world.query::<(&Velocity, &Mass, &Species)>().iter(world).for_each(|(velocity, mass, species)| {
+        let (energy, count) = &mut sums[usize::from(species.0)];
+        (*energy, *count) = (*energy + mass.0 * velocity.length_squared() / 2.0, *count + 1);
+    });
+    sums.map(|(energy, count)| (energy / count.max(1) as f64, count))
+}
+
+/// The mean force on each metre of the room's sides, N/m, from the impulse on them in `seconds`.
+pub fn pressure(wall_impulse: f64, room: &Room, seconds: f64) -> f64 {
+    let length = 2.0 * room.height + room.width * if room.ceiling { 2.0 } else { 1.0 };
+    if seconds > 0.0 { wall_impulse / (length * seconds) } else { 0.0 }
+}

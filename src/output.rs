@@ -1,0 +1,95 @@
+//! Writes a file so that it is either complete or untouched.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+/// A file being written. Until [`Self::finish`] the data is in a temporary file beside it, which is
+/// removed if this is dropped. Errors name the file.
+pub struct Output {
+    writer: BufWriter<Box<dyn Write + Send + Sync>>,
+    name: PathBuf,
+    draft: Option<Draft>,
+}
+
+/// A temporary file that is to replace another.
+pub struct Draft {
+    file: File,
+    path: TempPath,
+    target: PathBuf,
+}
+
+fn named(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}
+
+impl Draft {
+    pub fn beside(path: &Path) -> io::Result<Self> {
+        Self::create(path).map_err(|error| named(path, error))
+    }
+
+    fn create(path: &Path) -> io::Result<Self> {
+        // Writing through a link changes the file that it points to.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().filter(|folder| folder.is_dir());
+        let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
+        let (file, path) =
+            tempfile::Builder::new().prefix(".carom-").make_in(folder, |path| File::create_new(path))?.into_parts();
+        if let Ok(old) = fs::metadata(&target) {
+            // Renaming would replace even a file that may not be written to.
+            File::options().write(true).open(&target)?;
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self { file, path, target })
+    }
+
+    /// Where the data goes until it is complete.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        let Self { file, path, target } = self;
+        file.sync_all().and_then(|()| Ok(path.persist(&target)?)).map_err(|error| named(&target, error))
+    }
+}
+
+impl Output {
+    /// Starts a file, or standard output for `-`.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let (writer, draft): (Box<dyn Write + Send + Sync>, _) = if path == Path::new("-") {
+            (Box::new(io::stdout()), None)
+        } else if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            // A pipe or a device has no contents to keep.
+            (Box::new(File::create(path).map_err(|error| named(path, error))?), None)
+        } else {
+            let draft = Draft::beside(path)?;
+            (Box::new(draft.file.try_clone()?), Some(draft))
+        };
+        Ok(Self { writer: BufWriter::with_capacity(1 << 16, writer), name: path.into(), draft })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        drop(self.writer);
+        self.draft.map_or(Ok(()), Draft::finish)
+    }
+
+    /// Writes a whole file with `write`.
+    pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut output = Self::create(path)?;
+        write(&mut output)?;
+        output.finish()
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| named(&self.name, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| named(&self.name, error))
+    }
+}

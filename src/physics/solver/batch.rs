@@ -1,0 +1,225 @@
+//! Soft resting contacts, solved eight at a time.
+//!
+//! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
+//! gives the same bits.
+
+use crate::physics::tolerances::{DAMPING, STIFFNESS};
+use fearless_simd::{f32x4, f32x8, prelude::*};
+
+pub const LANES: usize = 8;
+
+type Lanes = [f32; LANES];
+
+/// A ball's velocity (x, y), its rim speed and its inverse mass.
+pub type Motion = [f32; 4];
+/// A point in two parts, rounded (x, y) and the rest (x, y), so that differences keep their digits.
+pub type Place = [f32; 4];
+
+/// Eight contacts with no ball in common. Index 0 stands for whatever does not move.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Batch {
+    pub a: [u32; LANES],
+    pub b: [u32; LANES],
+    /// The reduced mass, kg; zero in a lane that is out of use.
+    pub mass: Lanes,
+    /// Impulses in the last substep, N s.
+    pub normal_impulse: Lanes,
+    pub tangent_impulse: Lanes,
+    normal: [Lanes; 2],
+    gap: Lanes,
+    /// The distance at which the contact starts to push, m.
+    pub reach: Lanes,
+    /// The angular impulse of rolling resistance in the last substep, N m s.
+    pub rolling_impulse: Lanes,
+    /// One over each radius, 1/m.
+    pub curvature: [Lanes; 2],
+}
+
+/// The lines that the balls of a [`Batch`] rest on, where the other party is fixed.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Edges {
+    /// A point of the line near the ball, as the columns of a [`Place`].
+    pub anchor: [Lanes; 4],
+    pub along: [Lanes; 2],
+    /// The ends, m from the anchor.
+    pub span: [Lanes; 2],
+}
+
+/// What all contacts of a substep share.
+#[derive(Clone, Copy)]
+pub struct Laws {
+    /// One over the length of the substep, 1/s.
+    pub rate: f32,
+    pub friction: f32,
+    pub rolling_resistance: f32,
+}
+
+// A spring and damper, in the form of an implicit velocity constraint.
+const SOFTNESS: f32 = 2.0 * DAMPING + STIFFNESS;
+/// The share of an overlap that a substep tries to undo.
+const PUSH: f32 = STIFFNESS / SOFTNESS;
+/// The share of its impulse that a contact gives up in a substep.
+const LEAK: f32 = 1.0 / (1.0 + STIFFNESS * SOFTNESS);
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+    f32x8::load_array_ref(simd, lanes)
+}
+
+/// Picks lanes from `a` (0 to 7) and `b` (8 to 15). With constant indices it is one instruction.
+#[inline(always)]
+fn shuffle<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>, from: [usize; LANES]) -> f32x8<S> {
+    let both = [a.to_array(), b.to_array()];
+    let pick = |lane: usize| both[from[lane] / LANES][from[lane] % LANES];
+    f32x8::load_array(simd, [pick(0), pick(1), pick(2), pick(3), pick(4), pick(5), pick(6), pick(7)])
+}
+
+/// Transposes two 4 × 4 blocks that lie side by side.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    const LOW: [usize; LANES] = [0, 8, 1, 9, 4, 12, 5, 13];
+    const HIGH: [usize; LANES] = [2, 10, 3, 11, 6, 14, 7, 15];
+    let (a, b) = (shuffle(simd, r0, r2, LOW), shuffle(simd, r1, r3, LOW));
+    let (c, d) = (shuffle(simd, r0, r2, HIGH), shuffle(simd, r1, r3, HIGH));
+    [shuffle(simd, a, b, LOW), shuffle(simd, a, b, HIGH), shuffle(simd, c, d, LOW), shuffle(simd, c, d, HIGH)]
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, rows: &[[f32; 4]], at: &[u32; LANES]) -> [f32x8<S>; 4] {
+    let mut pairs = [f32x8::splat(simd, 0.0); 4];
+    for (lane, pair) in pairs.iter_mut().enumerate() {
+        let low = f32x4::load_array_ref(simd, &rows[at[lane] as usize]);
+        *pair = low.combine(f32x4::load_array_ref(simd, &rows[at[lane + 4] as usize]));
+    }
+    transpose(simd, pairs)
+}
+
+#[inline(always)]
+fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: &[u32; LANES], columns: [f32x8<S>; 4]) {
+    for (lane, pair) in transpose(simd, columns).into_iter().enumerate() {
+        let (low, high) = pair.split();
+        low.store_array(&mut rows[at[lane] as usize]);
+        high.store_array(&mut rows[at[lane + 4] as usize]);
+    }
+}
+
+/// The motions of both sides of eight contacts, while they are worked on.
+struct Sides<S: Simd> {
+    a: [f32x8<S>; 4],
+    b: [f32x8<S>; 4],
+    normal: [f32x8<S>; 2],
+}
+
+impl<S: Simd> Sides<S> {
+    #[inline(always)]
+    fn new(simd: S, batch: &Batch, motions: &[Motion]) -> Self {
+        let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
+        Self { a: gather(simd, motions, &batch.a), b: gather(simd, motions, &batch.b), normal }
+    }
+
+    /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
+    #[inline(always)]
+    fn push(&mut self, normal: f32x8<S>, tangent: f32x8<S>) {
+        let ([nx, ny], Self { a, b, .. }) = (self.normal, self);
+        let (x, y, twist) = (normal * nx - tangent * ny, normal * ny + tangent * nx, tangent + tangent);
+        *a = [a[0] - x * a[3], a[1] - y * a[3], a[2] - twist * a[3], a[3]];
+        *b = [b[0] + x * b[3], b[1] + y * b[3], b[2] - twist * b[3], b[3]];
+    }
+
+    /// Applies an angular impulse to `b`, and its opposite to `a`.
+    #[inline(always)]
+    fn turn(&mut self, simd: S, batch: &Batch, impulse: f32x8<S>) {
+        self.a[2] -= (impulse + impulse) * self.a[3] * load(simd, &batch.curvature[0]);
+        self.b[2] += (impulse + impulse) * self.b[3] * load(simd, &batch.curvature[1]);
+    }
+
+    #[inline(always)]
+    fn store(self, simd: S, batch: &Batch, motions: &mut [Motion]) {
+        scatter(simd, motions, &batch.a, self.a);
+        scatter(simd, motions, &batch.b, self.b);
+    }
+}
+
+impl Batch {
+    /// Finds the normals and gaps from where the balls now are.
+    #[inline(always)]
+    pub fn measure<S: Simd>(&mut self, simd: S, places: &[Place], edges: Option<&Edges>) {
+        let a = gather(simd, places, &self.a);
+        let b = match edges {
+            None => gather(simd, places, &self.b),
+            Some(Edges { anchor, .. }) => {
+                [load(simd, &anchor[0]), load(simd, &anchor[1]), load(simd, &anchor[2]), load(simd, &anchor[3])]
+            }
+        };
+        let (mut x, mut y) = ((b[0] - a[0]) + (b[2] - a[2]), (b[1] - a[1]) + (b[3] - a[3]));
+        if let Some(Edges { along, span, .. }) = edges {
+            let (along_x, along_y) = (load(simd, &along[0]), load(simd, &along[1]));
+            let foot = (-(x * along_x + y * along_y)).max(load(simd, &span[0])).min(load(simd, &span[1]));
+            (x, y) = (x + along_x * foot, y + along_y * foot);
+        }
+        let distance = (x * x + y * y + 1e-30).sqrt();
+        self.normal = [(x / distance).to_array(), (y / distance).to_array()];
+        self.gap = (distance - load(simd, &self.reach)).to_array();
+    }
+
+    /// Applies the impulses of the last substep again, as the first guess for this one.
+    #[inline(always)]
+    pub fn warm_start<S: Simd>(&self, simd: S, motions: &mut [Motion], laws: Laws) {
+        let mut sides = Sides::new(simd, self, motions);
+        sides.push(load(simd, &self.normal_impulse), load(simd, &self.tangent_impulse));
+        if laws.rolling_resistance > 0.0 {
+            sides.turn(simd, self, load(simd, &self.rolling_impulse));
+        }
+        sides.store(simd, self, motions);
+    }
+
+    /// Corrects the impulses once. With `SPRING` the contacts push overlaps apart; without, they
+    /// take back the speed that this gave.
+    #[inline(always)]
+    pub fn solve<S: Simd, const SPRING: bool>(&mut self, simd: S, motions: &mut [Motion], laws: Laws) {
+        let mut sides = Sides::new(simd, self, motions);
+        let Sides { a, b, normal: [nx, ny] } = sides;
+        let (mass, gap) = (load(simd, &self.mass), load(simd, &self.gap));
+        let (vx, vy) = (b[0] - a[0], b[1] - a[1]);
+
+        let before = load(simd, &self.normal_impulse);
+        // Balls that are apart may close the gap within the substep, and no more.
+        let excess = vx * nx + vy * ny + gap.max(0.0) * laws.rate;
+        let mut normal = before - mass * excess;
+        if SPRING {
+            let soft = (before - mass * (excess + gap * (PUSH * laws.rate))) * (1.0 - LEAK);
+            normal = gap.simd_lt(0.0).select(soft, normal);
+        }
+        let normal = normal.max(0.0);
+        self.normal_impulse = normal.to_array();
+
+        // A disc yields three times as easily along the tangent, because it also turns.
+        let slip = vy * nx - vx * ny - a[2] - b[2];
+        let (grip, tangent_before) = (normal * laws.friction, load(simd, &self.tangent_impulse));
+        let tangent = (tangent_before - slip * (mass * (1.0 / 3.0))).max(-grip).min(grip);
+        self.tangent_impulse = tangent.to_array();
+        sides.push(normal - before, tangent - tangent_before);
+
+        if laws.rolling_resistance > 0.0 {
+            let (curve_a, curve_b) = (load(simd, &self.curvature[0]), load(simd, &self.curvature[1]));
+            let rolling = sides.b[2] * curve_b - sides.a[2] * curve_a;
+            let yielding = (a[3] * curve_a * curve_a + b[3] * curve_b * curve_b) * 2.0 + 1e-30;
+            let most = normal * laws.rolling_resistance / (curve_a + curve_b + 1e-30);
+            let before = load(simd, &self.rolling_impulse);
+            let impulse = (before - rolling / yielding).max(-most).min(most);
+            self.rolling_impulse = impulse.to_array();
+            sides.turn(simd, self, impulse - before);
+        }
+        sides.store(simd, self, motions);
+    }
+}
+
+/// Splits a point into a [`Place`].
+#[inline]
+pub fn place(point: bevy::math::DVec2) -> Place {
+    let rounded = point.as_vec2();
+    let rest = (point - rounded.as_dvec2()).as_vec2();
+    [rounded.x, rounded.y, rest.x, rest.y]
+}

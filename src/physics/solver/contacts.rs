@@ -1,0 +1,112 @@
+//! One round of the contact solver: from the members' f64 state to f32 and back.
+
+use super::batch::{Laws, Motion, Place, place};
+use super::energy_guard::Work;
+use super::group::{Group, Pass};
+use super::{Cause, Solver, Step};
+use crate::physics::body::Body;
+use crate::physics::tolerances::SUPPORT;
+use bevy::math::DVec2;
+
+/// The members of a strip, each with its row in the strip's run of motions.
+#[inline]
+fn members<'a>(group: &'a Group, bodies: &'a mut [Body]) -> impl Iterator<Item = (usize, &'a mut Body)> {
+    (1..).zip(bodies).zip(&group.used).filter(|(_, mask)| **mask != 0).map(|(member, _)| member)
+}
+
+#[inline]
+fn motion(body: &Body) -> Motion {
+    [body.velocity.x, body.velocity.y, body.rim_speed, body.inverse_mass].map(|value| value as f32)
+}
+
+impl Step<'_> {
+    /// Gives the members their gravity and contact impulses for the substep that starts now.
+    pub(super) fn solve_contacts(&mut self) {
+        let rows = self.bodies.len() + self.strips.count;
+        self.solver.motions.resize(rows, Motion::default());
+        self.solver.places.resize(rows, Place::default());
+        let (now, gravity) = (self.now, self.physics.gravity);
+        let laws = Laws {
+            rate: (1.0 / self.substep) as f32,
+            friction: self.physics.friction as f32,
+            rolling_resistance: self.physics.rolling_resistance as f32,
+        };
+
+        self.for_each_strip(|group, bodies, motions, places| {
+            motions[0] = Motion::default();
+            for (row, body) in members(group, bodies) {
+                body.advance(now, gravity);
+                (motions[row], places[row]) = (motion(body), place(body.position));
+            }
+            group.run(Pass::Relax, motions, places, laws);
+        });
+        self.run_seams(Pass::Relax, laws);
+
+        // Gravity is the same for all members, so the solver sees the fixed things rise instead.
+        let rise = (-gravity * self.substep).as_vec2();
+        for strip in 0..self.strips.count {
+            self.solver.motions[strip * (self.strips.size() + 1)] = [rise.x, rise.y, 0.0, 0.0];
+        }
+        self.run_seams(Pass::WarmStart, laws);
+        self.for_each_strip(|group, _, motions, places| {
+            group.run(Pass::WarmStart, motions, places, laws);
+            group.run(Pass::Solve, motions, places, laws);
+        });
+        self.run_seams(Pass::Solve, laws);
+
+        let work = self.apply_impulses();
+        if work.total() > 0.0 {
+            self.take_back_gains();
+        }
+    }
+
+    fn for_each_strip(&mut self, work: impl Fn(&mut Group, &mut [Body], &mut [Motion], &mut [Place]) + Sync) {
+        let (size, Solver { groups, motions, places, .. }) = (self.strips.size(), &mut *self.solver);
+        let rows = motions.chunks_mut(size + 1).zip(places.chunks_mut(size + 1));
+        let jobs = groups.iter_mut().zip(self.bodies.chunks_mut(size)).zip(rows);
+        let jobs = jobs.filter(|((group, _), _)| !group.used.is_empty());
+        self.workers.for_each(jobs, |((group, bodies), (motions, places))| work(group, bodies, motions, places));
+    }
+
+    fn run_seams(&mut self, pass: Pass, laws: Laws) {
+        let Solver { groups, motions, places, .. } = &mut *self.solver;
+        groups[self.strips.count].run(pass, motions, places, laws);
+    }
+
+    /// Adds what the contacts did to the members' velocities, and leaves just that in the motions.
+    /// Queues the members that this takes off their paths.
+    fn apply_impulses(&mut self) -> Work {
+        let (size, Solver { groups, motions, unplanned, .. }) = (self.strips.size(), &mut *self.solver);
+        let (strips, grid, gravity, boundary) = (self.strips, &*self.grid, self.physics.gravity, self.boundary);
+        let kick = gravity * self.substep;
+        let least_support = SUPPORT * SUPPORT * kick.length_squared();
+        let mut results = vec![(Work::default(), Vec::new()); strips.count];
+        let jobs = groups.iter().zip(self.bodies.chunks_mut(size)).zip(motions.chunks_mut(size + 1)).zip(&mut results);
+        let jobs = jobs.enumerate().filter(|(_, (((group, _), _), _))| !group.used.is_empty());
+        self.workers.for_each(jobs, |(strip, (((group, bodies), motions), (total, strays)))| {
+            let mut work = Work::default();
+            for (row, body) in members(group, bodies) {
+                let before = motion(body);
+                let change: Motion = std::array::from_fn(|i| motions[row][i] - before[i]);
+                motions[row] = change;
+                let push = DVec2::new(change[0].into(), change[1].into());
+                work += Work::of(body.velocity + kick, body.rim_speed, &change, body.inverse_mass);
+                // A ball that its contacts do not push on stays exactly on its parabola.
+                body.falls = push.length_squared() <= least_support;
+                body.velocity += if body.falls { push } else { push + kick };
+                body.rim_speed += f64::from(change[2]);
+                let slot = strips.start(strip) + row as u32 - 1;
+                if !grid.is_on_path(slot, body.at(boundary, gravity).0, body.radius, boundary) {
+                    strays.push((slot, Cause::Push));
+                }
+            }
+            *total = work;
+        });
+        let mut total = Work::default();
+        for (work, strays) in results {
+            total += work;
+            unplanned.extend(strays);
+        }
+        total
+    }
+}

@@ -1,0 +1,165 @@
+//! The queue of predicted impacts, and what happens at each.
+
+use super::book::Carried;
+use super::meeting::{Meeting, Other};
+use super::{Cause, Step, Watched, impulse};
+use crate::physics::body::Body;
+use crate::physics::broad_phase::Pair;
+use crate::physics::surfaces::is_surface;
+use crate::physics::tolerances::*;
+use crate::physics::{BallCollisions, Impact, Struck};
+use std::cmp::Ordering;
+
+/// A predicted impact. The greatest is the earliest, as the heap wants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Event {
+    /// The bits of a time that is not negative, which sort as the time does.
+    time: u64,
+    watched: Watched,
+}
+
+impl Ord for Event {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |event: &Self| {
+            u128::from(event.time) << 64 | u128::from(event.watched.pair.a) << 32 | u128::from(event.watched.pair.b)
+        };
+        key(other).cmp(&key(self))
+    }
+}
+
+impl PartialOrd for Event {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// How an impact ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Bounce,
+    /// The rebound is too small to matter.
+    Settle,
+    /// The ball is in a crowd that is collapsing into a heap, or jammed.
+    Pack,
+}
+
+impl Step<'_> {
+    /// The pair's next impact, if it comes by `until`.
+    #[inline]
+    pub(super) fn predict(&self, pair: Pair, until: f64) -> Option<Event> {
+        let (ball, other) = self.parties(pair);
+        let time = other.time_of_impact(ball, self.now, until, self.physics.gravity)?;
+        Some(Event { time: time.abs().to_bits(), watched: Watched::new(pair, self.bodies) })
+    }
+
+    /// Predicts, for this substep, the pairs whose velocities the contact solver may have changed.
+    pub(super) fn predict_watched(&mut self) {
+        let mut watched = std::mem::take(&mut self.solver.watched);
+        watched.retain(|entry| {
+            let current = entry.is_current(self.bodies);
+            if let Some(event) = current.then(|| self.predict(entry.pair, self.boundary)).flatten() {
+                self.solver.events.push(event);
+            }
+            current
+        });
+        self.solver.watched = watched;
+    }
+
+    /// Takes the impacts of this substep in time order.
+    pub(super) fn resolve_impacts(&mut self) {
+        while let Some(&event) = self.solver.events.peek().filter(|event| event.time <= self.boundary.to_bits()) {
+            self.solver.events.pop();
+            if event.watched.is_current(self.bodies) {
+                self.now = f64::from_bits(event.time);
+                self.resolve(event.watched.pair);
+                self.replan_all();
+            }
+        }
+    }
+
+    fn resolve(&mut self, pair: Pair) {
+        self.events_taken += 1;
+        let (now, gravity) = (self.now, self.physics.gravity);
+        let moves = |bodies: &[Body], key: u32| !is_surface(key) && !bodies[key as usize].rest.asleep;
+        // A sleeper that is hit was not disturbed by the approach, so it acts as a fixed thing.
+        let pair = if moves(self.bodies, pair.a) { pair } else { Pair { a: pair.b, b: pair.a } };
+        let both_move = moves(self.bodies, pair.b);
+        let (ball, other) = self.parties(pair);
+        let meeting = other.meet(ball, now, gravity);
+        let resting = self.find_contact(pair).is_some();
+        let outcome = if resting { Outcome::Pack } else { self.outcome(pair, &meeting) };
+        let rebound = if outcome == Outcome::Bounce { other.restitution(&self.physics) * meeting.closing } else { 0.0 };
+        let struck = match other {
+            Other::Ball(body) => Struck::Ball(body.entity),
+            Other::Surface(surface) => Struck::Surface(surface.kind, surface.entity),
+        };
+
+        let mut fixed = Body::BLANK;
+        let [a, b] = match both_move {
+            true => self
+                .bodies
+                .get_disjoint_mut([pair.a as usize, pair.b as usize])
+                .expect("a ball is never paired with itself"),
+            false => [&mut self.bodies[pair.a as usize], &mut fixed],
+        };
+        for (body, partner) in [(&mut *a, pair.b), (&mut *b, pair.a)] {
+            body.advance(now, gravity);
+            (body.partner, body.hits) = (partner, body.hits.saturating_add(1));
+            body.rest.buried |= outcome == Outcome::Pack && both_move;
+        }
+        let impulse =
+            match both_move && outcome == Outcome::Bounce && self.physics.ball_collisions == BallCollisions::Swap {
+                true => impulse::swap(a, b, meeting.normal),
+                false => impulse::bounce(a, b, meeting.normal, rebound, self.physics.friction),
+            };
+        if meeting.closing > STILL_SPEED || outcome == Outcome::Bounce {
+            self.solver.impacts.push(Impact {
+                time: self.memory.time() + now,
+                ball: a.entity,
+                other: struck,
+                point: a.position + meeting.normal * a.radius,
+                normal: meeting.normal,
+                speed_before: meeting.closing,
+                speed_after: rebound,
+                impulse,
+            });
+        }
+
+        if outcome != Outcome::Bounce && !resting {
+            self.add_contact(pair, meeting, Carried::default());
+        }
+        let cause = if outcome == Outcome::Bounce { Cause::Bounce } else { Cause::Push };
+        self.solver.unplanned.push((pair.a, cause));
+        if both_move {
+            self.solver.unplanned.push((pair.b, cause));
+        }
+    }
+
+    #[inline]
+    fn outcome(&self, pair: Pair, meeting: &Meeting) -> Outcome {
+        let (ball, other) = self.parties(pair);
+        let (partner, speed) = match other {
+            Other::Ball(body) if body.rest.asleep => return Outcome::Settle,
+            Other::Ball(body) => (body, (ball.velocity.abs() + body.velocity.abs()).element_sum()),
+            Other::Surface(_) => (ball, ball.velocity.abs().element_sum()),
+        };
+        // A rebound that is lost in rounding would never part the two.
+        let least =
+            other.least_rebound(ball, meeting.normal, &self.physics).max(1e-12 * (speed + self.pull * self.substep));
+        if other.restitution(&self.physics) * meeting.closing <= least {
+            return Outcome::Settle;
+        }
+        let (hits, loss) = (ball.hits.max(partner.hits), other.loss(&self.physics));
+        let jammed = hits > JAMMED && self.events_taken > self.memory.impact_reserve;
+        // After so many impacts within a step, little of the relative motion would be left anyway.
+        let spent = f64::from(hits) * loss >= 1.0 && self.events_taken + self.memory.impacts > CROWD;
+        // A weight that keeps coming down on a heap is carried by it, not bounced again and again.
+        let leaning = loss > 0.0
+            && ball.partner == pair.b
+            && partner.partner == pair.a
+            && (ball.rest.buried || partner.rest.buried);
+        if jammed || spent || leaning { Outcome::Pack } else { Outcome::Bounce }
+    }
+}

@@ -1,0 +1,28 @@
+//! The textbook impulse between two discs, or a disc and something fixed.
+
+use crate::physics::body::Body;
+use bevy::math::DVec2;
+
+/// Turns a closing speed along `normal` into the parting speed `rebound`, with Coulomb friction,
+/// and returns the normal impulse, N s. Something fixed is a body of no inverse mass.
+#[inline]
+pub fn bounce(a: &mut Body, b: &mut Body, normal: DVec2, rebound: f64, friction: f64) -> f64 {
+    let (relative, tangent) = (b.velocity - a.velocity, normal.perp());
+    let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
+    let push = mass * (rebound - relative.dot(normal)).max(0.0);
+    // A disc yields three times as easily along the tangent, because it also turns.
+    let slip = relative.dot(tangent) - a.rim_speed - b.rim_speed;
+    let drag = (-slip * mass / 3.0).max(-friction * push).min(friction * push);
+    let impulse = normal * push + tangent * drag;
+    a.velocity -= impulse * a.inverse_mass;
+    b.velocity += impulse * b.inverse_mass;
+    a.rim_speed -= 2.0 * drag * a.inverse_mass;
+    b.rim_speed -= 2.0 * drag * b.inverse_mass;
+    push
+}
+
+/// Trades two balls' velocities, and returns the normal impulse on the first, N s.
+pub fn swap(a: &mut Body, b: &mut Body, normal: DVec2) -> f64 {
+    std::mem::swap(&mut a.velocity, &mut b.velocity);
+    (b.velocity - a.velocity).dot(normal) / a.inverse_mass
+}

@@ -1,0 +1,190 @@
+//! How a ball stands to a ball or a surface, and when they next touch.
+
+use crate::physics::body::Body;
+use crate::physics::surfaces::{Surface, Surfaces, is_surface};
+use crate::physics::tolerances::*;
+use crate::physics::{BallCollisions, Physics};
+use bevy::math::DVec2;
+
+/// The second party of a pair.
+#[derive(Clone, Copy)]
+pub enum Other<'a> {
+    Ball(&'a Body),
+    Surface(&'a Surface),
+}
+
+/// Two parties at one moment.
+#[derive(Clone, Copy)]
+pub struct Meeting {
+    /// The unit vector from the ball to the other party; zero if their centres coincide.
+    pub normal: DVec2,
+    /// The distance between their rims, m; negative where they overlap.
+    pub gap: f64,
+    /// The rate at which the gap closes, m/s.
+    pub closing: f64,
+}
+
+impl<'a> Other<'a> {
+    #[inline]
+    pub fn new(key: u32, bodies: &'a [Body], surfaces: &'a Surfaces) -> Self {
+        if is_surface(key) { Self::Surface(surfaces.get(key)) } else { Self::Ball(&bodies[key as usize]) }
+    }
+
+    #[inline]
+    pub fn radius(self) -> f64 {
+        match self {
+            Self::Ball(body) => body.radius,
+            Self::Surface(surface) => surface.radius,
+        }
+    }
+
+    /// The radius that gaps and overlaps with `ball` are measured against, m.
+    #[inline]
+    pub fn scale(self, ball: &Body) -> f64 {
+        match self {
+            Self::Ball(body) => body.radius.min(ball.radius),
+            Self::Surface(_) => ball.radius,
+        }
+    }
+
+    #[inline]
+    pub fn restitution(self, physics: &Physics) -> f64 {
+        match self {
+            Self::Ball(_) if physics.ball_collisions == BallCollisions::Swap => 1.0,
+            Self::Ball(_) => physics.ball_restitution,
+            Self::Surface(surface) => surface.restitution,
+        }
+    }
+
+    /// Roughly the share of their relative energy that an impact takes.
+    #[inline]
+    pub fn loss(self, physics: &Physics) -> f64 {
+        let restitution = self.restitution(physics);
+        1.0 - restitution * restitution + 0.5 * physics.friction.min(0.3)
+    }
+
+    /// Whether both are packed in a lossy heap, where bounces would only rattle and die.
+    #[inline]
+    pub fn is_packed_with(self, ball: &Body, physics: &Physics) -> bool {
+        let buried = match self {
+            Self::Ball(body) => body.rest.buried,
+            Self::Surface(_) => true,
+        };
+        buried && ball.rest.buried && self.loss(physics) > 0.0
+    }
+
+    /// The parting speed, m/s, under which gravity would bring `ball` straight back.
+    #[inline]
+    pub fn least_rebound(self, ball: &Body, normal: DVec2, physics: &Physics) -> f64 {
+        let pressing = match self {
+            Self::Ball(body) if body.falls && ball.falls => 0.0,
+            Self::Ball(_) => physics.gravity.dot(normal).abs(),
+            Self::Surface(_) => physics.gravity.dot(normal).max(0.0),
+        };
+        pressing * if self.loss(physics) > 0.0 { SHORTEST_RISE } else { SHORTEST_ELASTIC_RISE }
+    }
+
+    #[inline]
+    pub fn meet(self, ball: &Body, time: f64, gravity: DVec2) -> Meeting {
+        let (position, velocity) = ball.at(time, gravity);
+        let (target, target_velocity) = match self {
+            Self::Ball(body) => body.at(time, gravity),
+            Self::Surface(surface) => (surface.nearest(position), DVec2::ZERO),
+        };
+        let offset = target - position;
+        let distance = offset.length();
+        let normal = if distance > 0.0 { offset / distance } else { DVec2::ZERO };
+        Meeting {
+            normal,
+            gap: distance - ball.radius - self.radius(),
+            closing: (velocity - target_velocity).dot(normal),
+        }
+    }
+
+    /// The first time from `now` to `until` at which `ball` touches this party while closing on it.
+    #[inline]
+    pub fn time_of_impact(self, ball: &Body, now: f64, until: f64, gravity: DVec2) -> Option<f64> {
+        let (position, velocity) = ball.at(now, gravity);
+        let (acceleration, reach) = (ball.acceleration(gravity), ball.radius + self.radius());
+        let wait = match self {
+            Self::Ball(body) => {
+                let (other_position, other_velocity) = body.at(now, gravity);
+                let relative = acceleration - body.acceleration(gravity);
+                time_to_point(position - other_position, velocity - other_velocity, relative, reach, until - now)
+            }
+            Self::Surface(surface) => time_to_surface(surface, position, velocity, acceleration, reach, until - now),
+        };
+        wait.map(|wait| (now + wait).min(until))
+    }
+}
+
+/// The first t ≥ 0 at which `value + slope t + curve t²` falls through zero.
+#[inline]
+fn first_descent(value: f64, slope: f64, curve: f64) -> Option<f64> {
+    let discriminant = slope * slope - 4.0 * curve * value;
+    if discriminant < 0.0 {
+        None
+    } else if slope < 0.0 {
+        // This form of the root loses no digits.
+        (value >= 0.0).then(|| 2.0 * value / (discriminant.sqrt() - slope))
+    } else {
+        (curve < 0.0).then(|| (slope + discriminant.sqrt()) / (-2.0 * curve))
+    }
+}
+
+/// When a parabola comes within `reach` of the origin.
+///
+/// The squared distance is a quartic. Each round steps to the root of a quadratic that stays under
+/// it, so no touch is skipped. Without acceleration, as between two free balls, one round is exact.
+#[inline]
+fn time_to_point(start: DVec2, velocity: DVec2, acceleration: DVec2, reach: f64, horizon: f64) -> Option<f64> {
+    let mut time = 0.0;
+    for _ in 0..40 {
+        let (p, v) = (start + (velocity + acceleration * (time / 2.0)) * time, velocity + acceleration * time);
+        let curve = v.length_squared() + p.dot(acceleration) + v.dot(acceleration).min(0.0) * (horizon - time);
+        let wait = first_descent((p.length_squared() - reach * reach).max(0.0), 2.0 * p.dot(v), curve)?;
+        time += wait;
+        if time > horizon {
+            return None;
+        }
+        if acceleration == DVec2::ZERO || wait < 1e-15 {
+            break;
+        }
+    }
+    Some(time)
+}
+
+fn time_to_surface(
+    surface: &Surface,
+    start: DVec2,
+    velocity: DVec2,
+    acceleration: DVec2,
+    reach: f64,
+    horizon: f64,
+) -> Option<f64> {
+    let mut first = f64::INFINITY;
+    let (has_faces, has_ends) = (surface.span[1] > surface.span[0], surface.span[1].is_finite());
+    let height = surface.height(start);
+    let beside = surface.is_beside(start);
+    for side in &[1.0, -1.0][..usize::from(has_faces) * (1 + usize::from(has_ends))] {
+        let gap = side * height - reach;
+        // A ball that has sunk in bounces from where it is.
+        let gap = if beside && side * height > 0.0 { gap.max(0.0) } else { gap };
+        let (slope, curve) = (surface.along.perp_dot(velocity), surface.along.perp_dot(acceleration) / 2.0);
+        let time = first_descent(gap, side * slope, side * curve).unwrap_or(f64::INFINITY);
+        if time <= horizon && surface.is_beside(start + (velocity + acceleration * (time / 2.0)) * time) {
+            first = first.min(time);
+        }
+    }
+    for &end in &surface.span[..usize::from(has_ends) * (1 + usize::from(has_faces))] {
+        let time = time_to_point(start - surface.point(end), velocity, acceleration, reach, horizon.min(first));
+        // An end counts only if it is the nearest part: a sunken ball is also within reach of the
+        // ends that it merely slides or hops towards.
+        let passes = |time: f64| {
+            let (p, v) = (start + (velocity + acceleration * (time / 2.0)) * time, velocity + acceleration * time);
+            surface.is_beside(p) && surface.height(p) * surface.along.perp_dot(v) > 0.0
+        };
+        first = first.min(time.filter(|&time| !passes(time)).unwrap_or(f64::INFINITY));
+    }
+    (first <= horizon).then_some(first)
+}

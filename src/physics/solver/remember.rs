@@ -1,0 +1,119 @@
+//! Closes the book of contacts at the end of a step.
+
+use super::Solver;
+use super::book::Page;
+use super::group::Group;
+use super::meeting::Other;
+use crate::physics::body::{Bodies, Body, NONE};
+use crate::physics::broad_phase::Pair;
+use crate::physics::surfaces::Surfaces;
+use crate::physics::tolerances::*;
+use crate::physics::{Physics, STEP, SolverMemory, Stage, StepReport, Workers};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+/// What the contacts of one page came to.
+#[derive(Default)]
+struct Tally {
+    /// The deepest squeeze, as a share of the radius.
+    deepest: f32,
+    wall_force: f64,
+    overlaps: Vec<(Pair, f32)>,
+}
+
+/// Notes each resting contact's forces and overlap for the next step, and what they say about its
+/// balls and about the number of substeps.
+pub fn remember_contacts(
+    (mut solver, mut bodies, mut memory): (ResMut<Solver>, ResMut<Bodies>, ResMut<SolverMemory>),
+    (surfaces, physics, workers): (Res<Surfaces>, Res<Physics>, Res<Workers>),
+    mut report: ResMut<StepReport>,
+) {
+    let (strips, Solver { book, groups, overlaps, .. }) = (bodies.strips(), &mut *solver);
+    let Bodies { all, loads, sleepers, .. } = &mut *bodies;
+    report.contacts = book.count();
+    let mut deepest = 0.0;
+    loads.clear();
+    if report.contacts > 0 {
+        loads.resize(all.len(), 0.0);
+        let closing = Closing {
+            surfaces: &surfaces,
+            rate: (f64::from(memory.substeps.count) / STEP) as f32,
+            least_press: SUPPORT * physics.gravity.length() + STILL_SPEED / STEP,
+        };
+        let mut tallies: Vec<_> = groups.iter().map(|_| Tally::default()).collect();
+        let mut jobs = book.pages.iter_mut().zip(groups).zip(&mut tallies);
+        let ((seam_page, seam_group), seam_tally) = jobs.next_back().expect("the book ends with the seams");
+        let own = all.chunks_mut(strips.size()).zip(loads.chunks_mut(strips.size())).enumerate();
+        workers.for_each(jobs.zip(own), |(((page, group), tally), (strip, (bodies, loads)))| {
+            *tally = closing.close(page, group, bodies, loads, strips.start(strip));
+        });
+        *seam_tally = closing.close(seam_page, seam_group, all, loads, 0);
+        for tally in tallies {
+            deepest = tally.deepest.max(deepest);
+            report.wall_impulse += tally.wall_force * STEP;
+            overlaps.extend(tally.overlaps);
+        }
+    }
+    memory.substeps.update(deepest, report.contacts, *sleepers > 0);
+    std::mem::swap(&mut memory.contacts, book);
+    report.lap(Stage::Sorting);
+}
+
+struct Closing<'a> {
+    surfaces: &'a Surfaces,
+    /// Substeps in a second.
+    rate: f32,
+    /// The force for each kg of the lighter ball, m/s², under which two balls only touch.
+    least_press: f64,
+}
+
+impl Closing<'_> {
+    /// Closes one page, whose balls are `bodies` from slot `base` on.
+    fn close(&self, page: &mut Page, group: &mut Group, bodies: &mut [Body], loads: &mut [f32], base: u32) -> Tally {
+        let mut tally = Tally::default();
+        for contact in page.contacts.iter_mut().filter(|contact| contact.pair.a != NONE) {
+            let (a, b) = (contact.pair.a - base, contact.pair.b.wrapping_sub(base));
+            let mut carried = group.forces(contact.lane, self.rate);
+            loads[a as usize] += carried.normal;
+            let surface =
+                crate::physics::surfaces::is_surface(contact.pair.b).then(|| self.surfaces.get(contact.pair.b));
+            if let Some(surface) = surface {
+                let ball = &mut bodies[a as usize];
+                let height = surface.height(ball.position);
+                if (height > 0.0) != contact.lane.left && surface.is_beside(ball.position) && carried.normal > 0.0 {
+                    // A crushing weight has pushed its centre through.
+                    ball.position -= surface.along.perp() * (height + (ball.radius * (1.0 - DEEPEST)).copysign(height));
+                    ball.velocity = ball.velocity.project_onto_normalized(surface.along);
+                }
+                tally.wall_force += if surface.kind.is_room() { f64::from(carried.normal) } else { 0.0 };
+            } else {
+                loads[b as usize] += carried.normal;
+                let lighter = bodies[a as usize].inverse_mass.max(bodies[b as usize].inverse_mass);
+                let pressed = f64::from(carried.normal) * lighter > self.least_press;
+                bodies[a as usize].rest.buried |= pressed;
+                bodies[b as usize].rest.buried |= pressed;
+            }
+
+            let ball = &bodies[a as usize];
+            let (other, target, held) = match surface {
+                Some(surface) => (Other::Surface(surface), surface.nearest(ball.position), true),
+                None => (Other::Ball(&bodies[b as usize]), bodies[b as usize].position, !bodies[b as usize].falls),
+            };
+            let overlap = (ball.radius + other.radius() - DVec2::distance(ball.position, target)) as f32;
+            let scale = other.scale(ball) as f32;
+            // In a heap a contact may go slack for a moment; elsewhere nothing explains its overlap.
+            if carried.normal > 0.0 || held && !ball.falls {
+                carried.squeeze = (overlap - contact.slack).max(0.0);
+                tally.deepest = tally.deepest.max(carried.squeeze / scale);
+            }
+            if surface.is_some() {
+                carried.squeeze = carried.squeeze.min(DEEPEST as f32 * scale);
+            }
+            if overlap - carried.squeeze > EASE_FROM as f32 * scale {
+                tally.overlaps.push((contact.pair, carried.squeeze));
+            }
+            contact.carried = carried;
+        }
+        tally
+    }
+}

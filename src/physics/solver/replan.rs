@@ -1,0 +1,150 @@
+//! What a ball does when its path changes in mid-step: it looks around again.
+
+use super::book::Contact;
+use super::meeting::Other;
+use super::sorting::{disturbs, recall, rests};
+use super::{Cause, Step, Watched};
+use crate::physics::body::NONE;
+use crate::physics::broad_phase::Pair;
+use crate::physics::surfaces::is_surface;
+use crate::physics::tolerances::*;
+use crate::physics::{BallCollisions, STEP};
+use fearless_simd::{Level, Simd, dispatch};
+
+impl Step<'_> {
+    pub(super) fn wake(&mut self, slot: u32) {
+        let body = &mut self.bodies[slot as usize];
+        if body.rest.asleep {
+            body.wake();
+            self.woken += 1;
+            self.solver.unplanned.push((slot, Cause::Waking));
+        }
+    }
+
+    pub(super) fn replan_all(&mut self) {
+        if !self.solver.unplanned.is_empty() {
+            dispatch!(Level::new(), simd => self.replan_all_with(simd));
+        }
+    }
+
+    #[inline(always)]
+    fn replan_all_with<S: Simd>(&mut self, simd: S) {
+        let mut neighbours = std::mem::take(&mut self.solver.neighbours);
+        while let Some((slot, cause)) = self.solver.unplanned.pop() {
+            let is_member = self.is_member(slot);
+            let body = &mut self.bodies[slot as usize];
+            body.advance(self.now, self.physics.gravity);
+            body.stamp += 1;
+            body.falls |= !is_member && cause != Cause::Waking;
+            self.grid.replan(slot, body, self.physics.gravity, self.pull);
+
+            neighbours.clear();
+            if self.physics.ball_collisions != BallCollisions::Off {
+                self.grid.search(simd, slot, self.now, 0, true, &mut neighbours);
+            }
+            self.surfaces.near(self.grid.tube(slot, self.now), &mut neighbours);
+            if self.has_members || self.has_sleepers {
+                self.review_contacts(slot, cause, &mut neighbours);
+            }
+            let is_member = self.is_member(slot);
+            for &b in &neighbours {
+                let pair = Pair { a: slot, b };
+                let watched = is_member || self.is_member(b);
+                if watched {
+                    self.solver.watched.push(Watched::new(pair, self.bodies));
+                }
+                if let Some(event) = self.predict(pair, if watched { self.boundary } else { STEP }) {
+                    self.solver.events.push(event);
+                }
+            }
+        }
+        self.solver.neighbours = neighbours;
+    }
+
+    /// Makes, keeps or releases a ball's resting contacts, and leaves in `neighbours` those that it
+    /// may have an impact with.
+    fn review_contacts(&mut self, slot: u32, cause: Cause, neighbours: &mut Vec<u32>) {
+        let was_member = self.is_member(slot);
+        let mut held = false;
+        neighbours.retain(|&b| {
+            let pair = Pair { a: slot, b };
+            let (ball, other) = self.parties(pair);
+            if disturbs(ball, other) || cause == Cause::Waking && matches!(other, Other::Ball(body) if body.rest.asleep)
+            {
+                self.wake(b);
+            }
+            let resting = self.keep_contact(pair, cause) || self.make_contact(pair, cause);
+            held |= resting;
+            !resting || self.outruns_contact(pair)
+        });
+        let body = &mut self.bodies[slot as usize];
+        // The first has bounced off its support. The second has woken without one.
+        if !held && !body.falls {
+            body.falls = true;
+            self.grid.replan(slot, body, self.physics.gravity, self.pull);
+            if !was_member {
+                self.solver.unplanned.push((slot, Cause::Push));
+            }
+        }
+    }
+
+    /// Whether the pair has a resting contact that still holds. One that does not is released.
+    fn keep_contact(&mut self, pair: Pair, cause: Cause) -> bool {
+        let Some((page, index)) = self.find_contact(pair) else { return false };
+        let Contact { pair: entered, lane, .. } = self.solver.book.pages[page].contacts[index];
+        let (ball, other) = self.parties(pair);
+        let holds_a_sleeper_that_woke =
+            lane.fixed && !is_surface(entered.b) && !self.bodies[entered.b as usize].rest.asleep;
+        let knocked_loose = cause == Cause::Bounce && !other.is_packed_with(ball, &self.physics) && {
+            let meeting = other.meet(ball, self.now, self.physics.gravity);
+            meeting.closing.abs() > STILL_SPEED + other.least_rebound(ball, meeting.normal, &self.physics)
+        };
+        if holds_a_sleeper_that_woke || knocked_loose {
+            self.solver.groups[page].release(lane);
+            self.solver.book.pages[page].contacts[index].pair.a = NONE;
+            return false;
+        }
+        true
+    }
+
+    #[inline]
+    pub(super) fn find_contact(&self, pair: Pair) -> Option<(usize, usize)> {
+        if !self.is_member(pair.a) && !self.is_member(pair.b) {
+            return None;
+        }
+        let page = self.solver.book.page_of(pair);
+        self.solver.book.pages[page].find(pair).map(|index| (page, index))
+    }
+
+    /// Gives the pair a resting contact if it is packed in a heap, or has woken at rest.
+    fn make_contact(&mut self, pair: Pair, cause: Cause) -> bool {
+        let (ball, other) = self.parties(pair);
+        if cause != Cause::Waking && !other.is_packed_with(ball, &self.physics) {
+            return false;
+        }
+        let (meeting, carried) =
+            (other.meet(ball, self.now, self.physics.gravity), recall(self.memory, pair, ball, other));
+        if !rests(ball, other, &meeting, &carried, &self.physics) {
+            return false;
+        }
+        // What was predicted for a ball no longer holds once the contact solver can push it.
+        if matches!(other, Other::Ball(body) if !body.rest.asleep && !body.rest.dozed) && !self.is_member(pair.b) {
+            self.solver.unplanned.push((pair.b, Cause::Push));
+        }
+        self.add_contact(pair, meeting, carried);
+        true
+    }
+
+    /// Whether a resting pair closes so fast that it would be deep in before the next round.
+    fn outruns_contact(&self, pair: Pair) -> bool {
+        let (ball, other) = self.parties(pair);
+        let (relative, affordable) = match other {
+            Other::Ball(body) => (ball.velocity - body.velocity, self.events_taken < self.memory.impact_reserve),
+            Other::Surface(_) => (ball.velocity, true),
+        };
+        let fastest = SOFT_TRAVEL * other.scale(ball) / self.substep;
+        affordable
+            && relative.length_squared() > fastest * fastest
+            && other.meet(ball, self.now, self.physics.gravity).closing > fastest
+    }
+}

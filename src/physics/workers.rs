@@ -1,0 +1,94 @@
+//! The threads that share a step's work.
+
+use bevy::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+/// The threads of the physics. Results are the same for any number of them.
+///
+/// The default is one for each core, up to eight. Insert another to change that.
+#[derive(Resource)]
+pub struct Workers {
+    /// All threads but the caller's, which works too.
+    helpers: Option<ThreadPool>,
+    /// Odd while the helpers are standing by.
+    shift: Arc<AtomicU64>,
+}
+
+impl Workers {
+    /// Workers on `threads` threads in all, or on one if the system grants no more.
+    pub fn new(threads: usize) -> Self {
+        let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).thread_name(|i| format!("carom-{i}")).build();
+        Self { helpers: (threads > 1).then(pool).and_then(Result::ok), shift: default() }
+    }
+
+    /// Does `work` on every item. Each thread starts on the same share every time, so that its
+    /// cache still holds it, and then helps the others.
+    pub(crate) fn for_each<T: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
+        let Some(pool) = &self.helpers else {
+            return items.into_iter().for_each(work);
+        };
+        let jobs: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+        // A thread is worth waking for two jobs, not for one.
+        let threads = (pool.current_num_threads() + 1).min(jobs.len() / 2).max(1);
+        let drain = |thread: usize| {
+            let (before, after) = jobs.split_at(thread * jobs.len() / threads);
+            let take = |job: &Mutex<Option<T>>| job.try_lock().ok()?.take();
+            after.iter().chain(before.iter().rev()).filter_map(take).for_each(&work);
+        };
+        if threads == 1 {
+            return drain(0);
+        }
+        self.stand_by(pool);
+        let busy = Arc::new(());
+        pool.in_place_scope(|scope| {
+            for thread in 1..threads {
+                let (busy, drain) = (busy.clone(), &drain);
+                scope.spawn(move |_| {
+                    drain(thread);
+                    drop(busy);
+                });
+            }
+            drain(0);
+            // The scope would put this thread to sleep, and waking takes longer than a job does.
+            while Arc::strong_count(&busy) > 1 {
+                thread::yield_now();
+            }
+        });
+    }
+
+    /// Keeps the helpers looking for work until [`Self::dismiss`]: a step hands out dozens of jobs
+    /// that each take less time than waking a thread.
+    fn stand_by(&self, pool: &ThreadPool) {
+        let before = self.shift.fetch_or(1, Ordering::Relaxed);
+        if before & 1 == 0 {
+            let shift = self.shift.clone();
+            pool.spawn_broadcast(move |_| {
+                while shift.load(Ordering::Relaxed) == before + 1 {
+                    if rayon::yield_now() != Some(Yield::Executed) {
+                        thread::yield_now();
+                    }
+                }
+            });
+        }
+    }
+
+    /// Lets the helpers sleep until there is work again.
+    pub(crate) fn dismiss(&self) {
+        self.shift.store(self.shift.load(Ordering::Relaxed).next_multiple_of(2), Ordering::Relaxed);
+    }
+}
+
+impl Default for Workers {
+    fn default() -> Self {
+        Self::new(thread::available_parallelism().map_or(1, |cores| cores.get().min(8)))
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.dismiss();
+    }
+}

@@ -1,0 +1,163 @@
+//! Refuses a scene that cannot be run, naming the key at fault.
+
+use super::{Ball, Emitter, FORMAT, Scatter, Scene, Span};
+use crate::physics::limits::{self, Limit, Refusal};
+use crate::physics::{BallCollisions, Room};
+use bevy::platform::collections::HashMap;
+use std::f64::consts::PI;
+
+pub const SPECIES: Limit = Limit { min: 0.0, max: 7.0, unit: "" };
+pub const CLICK_COUNT: Limit = Limit { min: 0.0, max: 1000.0, unit: "" };
+pub const RATE: Limit = Limit { min: 0.0, max: 1e5, unit: "balls/s" };
+const EMITTERS: Limit = Limit { min: 0.0, max: 1000.0, unit: "" };
+const SHAPE: Limit = Limit { min: 1.0, max: 1e6, unit: "" };
+const FILL: Limit = Limit { min: 1e-4, max: DENSEST, unit: "" };
+/// The share of an area that scattered balls may cover. Random discs jam at about 0.84.
+const DENSEST: f64 = 0.8;
+/// Balls that may start on one spot. The work of parting them grows as the square of their number.
+const MOST_ON_A_SPOT: u32 = 1000;
+
+fn each<T>(table: &str, items: &[T], check: impl Fn(&T) -> Result<(), Refusal>) -> Result<(), Refusal> {
+    items
+        .iter()
+        .enumerate()
+        .try_for_each(|(i, item)| check(item).map_err(|refusal| refusal.within(format!("{table}[{i}]"))))
+}
+
+impl Scene {
+    pub fn check(&self) -> Result<(), Refusal> {
+        self.check_settings()?;
+        each("balls", &self.balls, |ball| ball.check(&self.room))?;
+        if self.physics.ball_collisions == BallCollisions::Off { Ok(()) } else { self.check_space() }
+    }
+
+    /// Checks all that does not concern where the balls start.
+    pub fn check_settings(&self) -> Result<(), Refusal> {
+        check_format(self.format)?;
+        self.room.check().map_err(|refusal| refusal.within("room"))?;
+        self.physics.check().map_err(|refusal| refusal.within("physics"))?;
+        CLICK_COUNT.check("click.count", self.click.count.into())?;
+        limits::VELOCITY.check_xy("click.velocity", self.click.velocity.unwrap_or_default().into())?;
+        each("stairs", &self.stairs, |stairs| stairs.check())?;
+        each("segments", &self.segments, |segment| segment.check())?;
+        each("pegs", &self.pegs, |peg| peg.check())?;
+        each("scatter", &self.scatter, |scatter| scatter.check(&self.room))?;
+        each("emitters", &self.emitters, |emitter| emitter.check(&self.room))?;
+        EMITTERS.check("emitters", self.emitters.len() as f64)?;
+        EMITTERS.check("scatter", self.scatter.len() as f64)?;
+
+        let steps: f64 = self.stairs.iter().map(|stairs| f64::from(stairs.steps)).sum();
+        limits::OBSTACLES
+            .check("segments, pegs and steps in all", steps + (self.segments.len() + self.pegs.len()) as f64)?;
+        let random =
+            self.scatter.iter().map(|s| s.count).chain(self.emitters.iter().map(|e| e.limit.saturating_sub(e.poured)));
+        limits::BALLS.check("balls in all", random.map(f64::from).sum::<f64>() + self.balls.len() as f64)
+    }
+
+    fn check_space(&self) -> Result<(), Refusal> {
+        let too_many = |key: String, share: f64, of: &str| {
+            Refusal::new(key, format!("more balls than fit: they would cover {:.0}% of {of}", 100.0 * share))
+        };
+        let space = self.room.width * self.room.headroom();
+        let mut covered: f64 = self.balls.iter().map(|ball| PI * ball.radius * ball.radius).sum();
+        if covered > space {
+            return Err(too_many("balls".into(), covered / space, "the room"));
+        }
+        for (index, scatter) in self.scatter.iter().enumerate().filter(|(_, scatter)| scatter.count > 0) {
+            let (key, [x, y]) = (format!("scatter[{index}].count"), scatter.region(&self.room));
+            let side = |span: Span| (span.max - span.min).max(2.0 * scatter.radius.max);
+            let share = scatter.covered_area() / (side(x) * side(y));
+            covered += scatter.covered_area();
+            if covered > DENSEST * space {
+                return Err(too_many(key, covered / space, "the room"));
+            } else if share > DENSEST && scatter.count > MOST_ON_A_SPOT / 10 {
+                return Err(too_many(key, share, "their area"));
+            }
+        }
+        self.check_crowding()
+    }
+
+    fn check_crowding(&self) -> Result<(), Refusal> {
+        let mut spots = HashMap::<_, u32>::new();
+        // One ball in 16 finds a crowd of this size as surely, in a fraction of the memory.
+        for (index, ball) in self.balls.iter().enumerate().step_by(16) {
+            let size = ball.radius.log2().ceil();
+            let crowd = spots.entry((size as i32, (ball.position / size.exp2()).as_i64vec2())).or_default();
+            *crowd += 16;
+            if *crowd > MOST_ON_A_SPOT {
+                let problem = format!("more balls than fit: over {MOST_ON_A_SPOT} start on this spot");
+                return Err(Refusal::new(format!("balls[{index}].position"), problem));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn check_format(format: u32) -> Result<(), Refusal> {
+    match format {
+        1..=FORMAT => Ok(()),
+        _ => Err(Refusal::new("format", format!("this Carom reads format {FORMAT}, not {format}; a newer one may"))),
+    }
+}
+
+fn check_inside(room: &Room, key: &str, point: bevy::math::DVec2) -> Result<(), Refusal> {
+    limits::COORDINATE.check_xy(key, point)?;
+    match room.contains(point) {
+        true => Ok(()),
+        false => Err(Refusal::new(key, format!("{point} is outside the {} × {} m room", room.width, room.height))),
+    }
+}
+
+impl Ball {
+    pub fn check(&self, room: &Room) -> Result<(), Refusal> {
+        room.check_radius(self.radius)?;
+        limits::MASS.check("mass", self.mass)?;
+        check_inside(room, "position", self.position)?;
+        limits::VELOCITY.check_xy("velocity", self.velocity)?;
+        limits::SPIN.check("spin", self.spin)?;
+        SPECIES.check("species", self.species.into())
+    }
+}
+
+impl Span {
+    fn check(self, key: &str, limit: Limit) -> Result<(), Refusal> {
+        limit.check(key, self.min)?;
+        limit.check(key, self.max)?;
+        match self.min <= self.max {
+            true => Ok(()),
+            false => Err(Refusal::new(key, format!("the least, {}, is above the greatest, {}", self.min, self.max))),
+        }
+    }
+}
+
+impl Scatter {
+    pub fn check(&self, room: &Room) -> Result<(), Refusal> {
+        limits::BALLS.check("count", self.count.into())?;
+        self.radius.check("radius", limits::RADIUS)?;
+        room.check_radius(self.radius.max)?;
+        self.radius_shape.map_or(Ok(()), |shape| SHAPE.check("radius_shape", shape))?;
+        self.max_fill.map_or(Ok(()), |fill| FILL.check("max_fill", fill))?;
+        limits::MASS.check("mass", self.mass)?;
+        [self.radius.min, self.radius.max]
+            .into_iter()
+            .try_for_each(|radius| limits::MASS.check("mass", self.mass_of(radius)))?;
+        for (key, span) in [("vx", self.vx), ("vy", self.vy), ("speed", self.speed)] {
+            span.check(key, limits::VELOCITY)?;
+        }
+        for (key, span) in [("x", self.x), ("y", self.y)] {
+            span.map_or(Ok(()), |span| span.check(key, limits::COORDINATE))?;
+        }
+        SPECIES.check("species", self.species.into())
+    }
+}
+
+impl Emitter {
+    fn check(&self, room: &Room) -> Result<(), Refusal> {
+        check_inside(room, "position", self.position)?;
+        limits::VELOCITY.check_xy("velocity", self.velocity)?;
+        Limit { min: 0.0, ..limits::LENGTH }.check("width", self.width)?;
+        RATE.check("rate", self.rate)?;
+        limits::BALLS.check("limit", self.limit.into())?;
+        self.recipe().check(room)
+    }
+}

@@ -1,0 +1,70 @@
+//! Pours balls into free space, for emitters and for the mouse.
+
+use super::{Ball, Dice, Scatter, Scene, add_balls, dice};
+use crate::physics::{BallCollisions, Position, Radius, STEP, SolverMemory};
+use bevy::math::DVec2;
+use bevy::prelude::{Resource, World};
+use rand::RngExt;
+
+/// Spots that are tried for a ball before its place is taken to be blocked.
+const TRIES: usize = 6;
+
+/// How many balls each emitter has poured.
+#[derive(Resource, Clone, Default)]
+pub struct Poured(pub Vec<u32>);
+
+/// The parallelogram that balls appear in: `centre` ± half of each side.
+pub struct Nozzle {
+    pub centre: DVec2,
+    pub sides: [DVec2; 2],
+}
+
+/// Makes up to `count` balls in the nozzle, clear of everything else.
+pub fn pour(world: &mut World, recipe: &Scatter, nozzle: &Nozzle, count: usize, dice: &mut Dice) -> Vec<Ball> {
+    let reach = (nozzle.sides[0].abs() + nozzle.sides[1].abs()) / 2.0 + recipe.radius.max;
+    let collide = world.resource::<Scene>().physics.ball_collisions != BallCollisions::Off;
+    let mut balls = world.query::<(&Position, &Radius)>();
+    let in_the_way = balls.iter(world).map(|(position, radius)| (position.0, radius.0));
+    let in_the_way = in_the_way
+        .filter(|&(position, radius)| collide && (position - nozzle.centre).abs().cmplt(reach + radius).all());
+    let mut clearance = world.resource::<Scene>().clearance(in_the_way);
+    let mut poured: Vec<Ball> = Vec::new();
+    for _ in 0..count {
+        let mut ball = recipe.ball(nozzle.centre, dice);
+        let spot =
+            || nozzle.centre + nozzle.sides.map(|side| side * dice.random_range(-0.5..0.5)).into_iter().sum::<DVec2>();
+        let apart =
+            |spot: DVec2| poured.iter().all(|other| other.position.distance(spot) >= other.radius + ball.radius);
+        let free = std::iter::repeat_with(spot)
+            .take(TRIES)
+            .find(|&spot| clearance.fits(spot, ball.radius) && (!collide || apart(spot)));
+        if let Some(spot) = free {
+            ball.position = spot;
+            poured.push(ball);
+        }
+    }
+    poured
+}
+
+/// Pours what each emitter owes in this step. A blocked emitter waits; it does not catch up.
+pub fn run_emitters(world: &mut World) {
+    let scene = world.resource::<Scene>();
+    if scene.emitters.is_empty() {
+        return;
+    }
+    let (emitters, seed, step) = (scene.emitters.clone(), scene.seed, world.resource::<SolverMemory>().steps());
+    world.resource_mut::<Poured>().0.resize(emitters.len(), 0);
+    for (index, emitter) in emitters.iter().enumerate() {
+        let due_by = |step: u64| (emitter.rate * step as f64 * STEP - 1e-9).ceil() as u64;
+        let left = emitter.limit.saturating_sub(world.resource::<Poured>().0[index]);
+        let count = (due_by(step + 1) - due_by(step)).min(left.into()) as usize;
+        if count > 0 {
+            let across = emitter.velocity.normalize_or(DVec2::Y).perp() * emitter.width;
+            let nozzle = Nozzle { centre: emitter.position, sides: [across, emitter.velocity * STEP] };
+            let balls =
+                pour(world, &emitter.recipe(), &nozzle, count, &mut dice(seed, (step + 1) << 20 | index as u64));
+            world.resource_mut::<Poured>().0[index] += balls.len() as u32;
+            add_balls(world, balls);
+        }
+    }
+}

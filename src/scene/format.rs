@@ -1,0 +1,320 @@
+//! The scene file, as types. docs/scene-files.md describes every key.
+
+use crate::physics::{Peg, Physics, Room, Segment, Stairs, xy};
+use crate::view::{Colour, Look};
+use bevy::math::DVec2;
+use bevy::prelude::{Resource, default};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// The newest version of the format, which is the one that is written.
+pub const FORMAT: u32 = 1;
+
+/// A scene. As a resource, it is the present one with the user's edits.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    pub format: u32,
+    pub title: String,
+    pub description: String,
+    pub hint: String,
+    pub seed: u64,
+    /// Names of the kinds of ball that the instruments tell apart.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub species: Vec<String>,
+    pub room: Room,
+    pub physics: Physics,
+    pub view: Look,
+    pub window: Window,
+    pub click: Click,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stairs: Vec<Stairs>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub segments: Vec<Segment>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pegs: Vec<Peg>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub emitters: Vec<Emitter>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scatter: Vec<Scatter>,
+    /// Shared, because there may be a million and a scene is copied at every edit.
+    #[serde(skip_serializing_if = "Vec::is_empty", with = "shared")]
+    pub balls: Arc<Vec<Ball>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ball {
+    #[serde(with = "xy")]
+    pub position: DVec2,
+    #[serde(default, with = "xy")]
+    pub velocity: DVec2,
+    #[serde(default = "ball_radius")]
+    pub radius: f64,
+    #[serde(default = "one")]
+    pub mass: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spin: f64,
+    /// Chosen from the seed if not given.
+    pub colour: Option<Colour>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub species: u8,
+}
+
+/// Random balls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scatter {
+    pub count: u32,
+    /// Where the balls lie, m; the whole room if not given.
+    pub x: Option<Span>,
+    pub y: Option<Span>,
+    /// The room grows until all scattered balls cover no more than this share of it.
+    pub max_fill: Option<f64>,
+    pub vx: Span,
+    pub vy: Span,
+    /// Added in a random direction, m/s.
+    pub speed: Span,
+    pub radius: Span,
+    /// Draws radii from a gamma distribution of this shape, about the middle of `radius`.
+    pub radius_shape: Option<f64>,
+    /// The mass of a ball of the middle radius, kg.
+    pub mass: f64,
+    pub mass_rule: MassRule,
+    pub colour: Option<Colour>,
+    pub species: u8,
+}
+
+/// Pours balls at a steady rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Emitter {
+    #[serde(with = "xy")]
+    pub position: DVec2,
+    #[serde(with = "xy")]
+    pub velocity: DVec2,
+    /// The width of the stream, m.
+    pub width: f64,
+    /// Balls a second.
+    pub rate: f64,
+    pub limit: u32,
+    /// How many of the limit a saved scene had already poured.
+    #[serde(skip_serializing_if = "is_default")]
+    pub poured: u32,
+    pub radius: Span,
+    pub mass: f64,
+    pub mass_rule: MassRule,
+    pub colour: Option<Colour>,
+    pub species: u8,
+}
+
+/// One number, or a range written `[min, max]` that is drawn from evenly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "WrittenSpan", into = "WrittenSpan")]
+pub struct Span {
+    pub min: f64,
+    pub max: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a number or [min, max]")]
+enum WrittenSpan {
+    One(f64),
+    Two(#[serde(with = "xy")] DVec2),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MassRule {
+    Equal,
+    Radius,
+    #[default]
+    Area,
+}
+
+/// What a click in the room does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Click {
+    pub action: ClickAction,
+    pub count: u32,
+    /// Replaces the velocity that the scene's own balls would have, m/s.
+    pub velocity: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClickAction {
+    /// Adds balls like the scene's own.
+    #[default]
+    Add,
+    /// Moves the first ball there.
+    Move,
+}
+
+/// How the window opens the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Window {
+    pub paused: bool,
+    pub instrument: Option<Instrument>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Instrument {
+    Energy,
+    Momentum,
+    Ball,
+    Gas,
+    Positions,
+    Impacts,
+}
+
+fn ball_radius() -> f64 {
+    0.25
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+mod shared {
+    use super::*;
+
+    pub fn serialize<S: serde::Serializer>(balls: &[Ball], serializer: S) -> Result<S::Ok, S::Error> {
+        balls.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Arc<Vec<Ball>>, D::Error> {
+        Vec::deserialize(deserializer).map(Arc::new)
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            title: default(),
+            description: default(),
+            hint: default(),
+            seed: 1,
+            species: default(),
+            room: default(),
+            physics: default(),
+            view: default(),
+            window: default(),
+            click: default(),
+            stairs: default(),
+            segments: default(),
+            pegs: default(),
+            emitters: default(),
+            scatter: default(),
+            balls: default(),
+        }
+    }
+}
+
+impl Default for Scatter {
+    fn default() -> Self {
+        Self {
+            count: 100,
+            x: None,
+            y: None,
+            max_fill: None,
+            vx: default(),
+            vy: default(),
+            speed: default(),
+            radius: Span { min: 0.08, max: 0.12 },
+            radius_shape: None,
+            mass: 1.0,
+            mass_rule: default(),
+            colour: None,
+            species: 0,
+        }
+    }
+}
+
+impl Default for Emitter {
+    fn default() -> Self {
+        let Scatter { radius, mass, mass_rule, colour, species, .. } = default();
+        let (position, velocity) = (DVec2::new(6.0, 7.0), DVec2::new(0.0, -2.0));
+        Self {
+            position,
+            velocity,
+            width: 1.0,
+            rate: 20.0,
+            limit: 500,
+            poured: 0,
+            radius,
+            mass,
+            mass_rule,
+            colour,
+            species,
+        }
+    }
+}
+
+impl Default for Click {
+    fn default() -> Self {
+        Self { action: ClickAction::Add, count: 1, velocity: None }
+    }
+}
+
+impl Emitter {
+    /// The kind of ball that it pours.
+    pub fn recipe(&self) -> Scatter {
+        let Self { radius, mass, mass_rule, colour, species, velocity, .. } = *self;
+        let (vx, vy) = (Span::at(velocity.x), Span::at(velocity.y));
+        Scatter { vx, vy, radius, mass, mass_rule, colour, species, ..default() }
+    }
+}
+
+impl Scene {
+    /// The kind of ball that the user adds: the first that the scene scatters, pours or lists.
+    pub fn recipe(&self) -> Scatter {
+        let like = |ball: &Ball| Scatter {
+            radius: Span::at(ball.radius),
+            mass: ball.mass,
+            colour: ball.colour,
+            species: ball.species,
+            ..default()
+        };
+        let own = self
+            .scatter
+            .first()
+            .copied()
+            .or(self.emitters.first().map(Emitter::recipe))
+            .or(self.balls.first().map(like));
+        own.unwrap_or_default()
+    }
+}
+
+impl Span {
+    pub fn at(value: f64) -> Self {
+        Self { min: value, max: value }
+    }
+
+    pub fn middle(self) -> f64 {
+        (self.min + self.max) / 2.0
+    }
+}
+
+impl From<WrittenSpan> for Span {
+    fn from(written: WrittenSpan) -> Self {
+        match written {
+            WrittenSpan::One(value) => Self::at(value),
+            WrittenSpan::Two(ends) => Self { min: ends.x, max: ends.y },
+        }
+    }
+}
+
+impl From<Span> for WrittenSpan {
+    fn from(Span { min, max }: Span) -> Self {
+        if min == max { Self::One(min) } else { Self::Two(DVec2::new(min, max)) }
+    }
+}

@@ -1,0 +1,222 @@
+//! Reads a scene, and says where it is wrong if it is.
+
+use super::check::check_format;
+use super::overrides::{Override, Step, steps};
+use super::sections::{Run, ball_runs, without};
+use super::{BUILT_IN, Ball, Scene, find_built_in};
+use crate::physics::limits::{self, Refusal};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use toml::de::{DeTable, DeValue};
+
+/// The largest scene file, bytes: room for the most balls at full precision.
+const LARGEST_FILE: u64 = 600 << 20;
+/// The most bytes that are parsed in one piece, which is all but the `[[balls]]` tables.
+const LARGEST_PIECE: usize = 40 << 20;
+
+/// Where a scene comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    BuiltIn(&'static str),
+    File(PathBuf),
+}
+
+impl Source {
+    /// A built-in scene by its exact name, else a file, else a built-in scene loosely spelt.
+    pub fn find(scene: &Path) -> Result<Self, String> {
+        let name = scene.to_string_lossy();
+        match find_built_in(&name) {
+            Ok((exact, _)) if exact == name || !scene.is_file() => Ok(Self::BuiltIn(exact)),
+            Err(unknown) if !scene.exists() && scene.extension().is_none() && scene.components().count() < 2 => {
+                Err(unknown)
+            }
+            _ => Ok(Self::File(scene.into())),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(name) => (*name).into(),
+            Self::File(path) => path.display().to_string(),
+        }
+    }
+
+    fn text(&self) -> Result<String, String> {
+        let path = match self {
+            Self::BuiltIn(name) => {
+                return Ok(BUILT_IN.iter().filter(|scene| scene.0 == *name).map(|scene| scene.1).collect());
+            }
+            Self::File(path) => path,
+        };
+        let read = || {
+            let (file, mut text) = (std::fs::File::open(path)?, String::new());
+            if file.metadata()?.len() > LARGEST_FILE
+                || file.take(LARGEST_FILE + 1).read_to_string(&mut text)? as u64 > LARGEST_FILE
+            {
+                return Err(std::io::Error::other(format!("a scene file may be at most {} MiB", LARGEST_FILE >> 20)));
+            }
+            Ok(text)
+        };
+        read().map_err(|error| format!("cannot read {}: {error}", path.display()))
+    }
+}
+
+/// The checked scene, before its room has grown. See [`Scene::grow_room`].
+pub fn load(source: &Source, overrides: &[Override]) -> Result<Scene, String> {
+    parse(&source.text()?, &source.name(), overrides)
+}
+
+pub fn parse(text: &str, name: &str, overrides: &[Override]) -> Result<Scene, String> {
+    let runs = ball_runs(text);
+    let file = File { name, text, rest: without(text, &runs), runs };
+    let mut scene = file.parse()?;
+    for change in overrides {
+        change.apply(&mut scene)?;
+    }
+    let grown = |mut scene: Scene| {
+        scene.check_settings()?;
+        scene.grow_room();
+        scene.check()
+    };
+    grown(scene.clone()).map_err(|refusal| match overrides.iter().rfind(|change| change.concerns(&refusal.key)) {
+        Some(change) => format!("--set {change}: {refusal}"),
+        None => file.blame(file.line_of(&refusal.key), &refusal),
+    })?;
+    Ok(scene)
+}
+
+struct File<'a> {
+    name: &'a str,
+    text: &'a str,
+    runs: Vec<Run>,
+    /// All but the runs.
+    rest: String,
+}
+
+#[derive(Deserialize)]
+struct Balls {
+    balls: Vec<Ball>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+impl File<'_> {
+    fn parse(&self) -> Result<Scene, String> {
+        let count = self.runs.iter().map(|run| run.count).sum::<usize>();
+        limits::BALLS.check("balls in all", count as f64).map_err(|refusal| self.blame(None, &refusal))?;
+        let mut scene: Scene = self.parse_piece(&self.rest, None).map_err(|error| {
+            // Keys from a later format are not the user's mistake.
+            let version =
+                (self.rest.len() < LARGEST_PIECE).then(|| toml::from_str::<Version>(&self.rest).ok()).flatten();
+            let newer = version.and_then(|version| check_format(version.format).err());
+            newer.map_or(error, |refusal| self.blame(self.line_of("format"), &refusal))
+        })?;
+        if count > 0 {
+            if !scene.balls.is_empty() {
+                return Err(self.blame(None, &Refusal::new("balls", "is given both as a list and as [[balls]] tables")));
+            }
+            let mut balls = Vec::with_capacity(count);
+            for run in &self.runs {
+                balls.extend(self.parse_piece::<Balls>(&self.text[run.bytes.clone()], Some(run))?.balls);
+            }
+            scene.balls = Arc::new(balls);
+        }
+        Ok(scene)
+    }
+
+    fn parse_piece<T: DeserializeOwned>(&self, piece: &str, run: Option<&Run>) -> Result<T, String> {
+        if piece.len() > LARGEST_PIECE {
+            let most = LARGEST_PIECE >> 20;
+            return Err(format!(
+                "{}: apart from its [[balls]] tables, a scene file may be at most {most} MiB",
+                self.name
+            ));
+        }
+        let line = |error: &toml::de::Error| error.span().map(|span| self.line_at(span.start, run));
+        let document = toml::Deserializer::parse(piece).map_err(|error| {
+            // No key is known yet, so the line itself stands for it.
+            let typed = line(&error).and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
+            let typed: String = typed.trim().chars().take(60).collect();
+            self.blame(
+                line(&error),
+                &Refusal::new(format!("`{}`", typed.replace(char::is_control, " ")), error.message()),
+            )
+        })?;
+        serde_path_to_error::deserialize(document).map_err(|error| {
+            let mut key = steps(&error.path().to_string());
+            if let (Some(run), Some(Step::Index(index))) = (run, key.get_mut(1)) {
+                *index += run.first;
+            }
+            self.blame(line(error.inner()), &Refusal::new(Step::join(&key), explain(error.inner().message())))
+        })
+    }
+
+    fn line_at(&self, offset: usize, run: Option<&Run>) -> usize {
+        let before = run.map_or(&self.rest.as_bytes()[..offset.min(self.rest.len())], |run| {
+            &self.text.as_bytes()[..run.bytes.start + offset]
+        });
+        1 + before.iter().filter(|byte| **byte == b'\n').count()
+    }
+
+    /// The line of a key, or of the nearest table around it that the file has.
+    fn line_of(&self, key: &str) -> Option<usize> {
+        let mut key = steps(key);
+        let run = match &mut key[..] {
+            [Step::Key(table), Step::Index(index), ..] if table == "balls" => {
+                self.runs.iter().rfind(|run| run.first <= *index).inspect(|run| *index -= run.first)
+            }
+            _ => None,
+        };
+        let root = DeValue::Table(
+            DeTable::parse(run.map_or(&self.rest, |run| &self.text[run.bytes.clone()])).ok()?.into_inner(),
+        );
+        let (mut value, mut offset) = (&root, None);
+        for step in &key {
+            let inner = match step {
+                Step::Key(name) => value.get(name.as_str()),
+                Step::Index(index) => value.get(*index),
+            };
+            let Some(inner) = inner else { break };
+            (value, offset) = (inner.get_ref(), Some(inner.span().start));
+        }
+        offset.map(|offset| self.line_at(offset, run))
+    }
+
+    fn blame(&self, line: Option<usize>, refusal: &Refusal) -> String {
+        format!("{}{}: {refusal}", self.name, line.map_or(String::new(), |line| format!(", line {line}")))
+    }
+}
+
+/// Puts one of serde's messages in a user's words, and suggests the key that was probably meant.
+pub fn explain(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let suggestion = message.starts_with("unknown").then(|| closest(quoted.next()?, quoted)).flatten();
+    let plain =
+        [("unknown field", "unknown key"), ("missing field", "missing key"), ("unknown variant", "unknown choice")];
+    let types = [
+        ("f64", "a number"),
+        ("u8", "a whole number up to 255"),
+        ("u32", "a whole number, 0 or more"),
+        ("u64", "a whole number, 0 or more"),
+    ];
+    let message = plain.iter().fold(message.to_string(), |text, (from, to)| text.replacen(from, to, 1));
+    let message = types
+        .iter()
+        .fold(message, |text, (from, to)| text.replace(&format!("expected {from}"), &format!("expected {to}")));
+    match suggestion {
+        Some(meant) => format!("{}; did you mean `{meant}`?", message.split(", expected").next().unwrap_or_default()),
+        None => message,
+    }
+}
+
+/// The choice that `typed` is most like, if it is much like any.
+pub fn closest<'a>(typed: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = choices.map(|choice| (strsim::jaro_winkler(&typed.to_lowercase(), choice), choice));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}

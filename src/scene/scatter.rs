@@ -1,0 +1,161 @@
+//! Makes random balls, and finds them places apart from each other.
+
+use super::{Ball, MassRule, Scatter, Scene, Span};
+use crate::physics::{Clearance, Peg, Room};
+use crate::view::Colour;
+use bevy::color::Color;
+use bevy::math::DVec2;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Distribution, Gamma, UnitCircle};
+use std::f64::consts::PI;
+
+/// A generator whose numbers are the same on every platform and in every release of `rand`.
+pub type Dice = rand::rngs::Xoshiro256PlusPlus;
+
+/// Dice of their own for each `purpose`, so that one part of a scene does not reshuffle the others.
+pub fn dice(seed: u64, purpose: u64) -> Dice {
+    Dice::seed_from_u64(Dice::seed_from_u64(seed).random::<u64>() ^ purpose)
+}
+
+pub fn random_colour(dice: &mut Dice) -> Colour {
+    Color::hsl(dice.random_range(0.0..360.0), 0.85, 0.6).into()
+}
+
+impl Span {
+    fn draw(self, dice: &mut Dice) -> f64 {
+        self.min + (self.max - self.min) * dice.random::<f64>()
+    }
+
+    fn scaled(self, factor: f64) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+}
+
+impl Scatter {
+    pub fn mass_of(&self, radius: f64) -> f64 {
+        let size = radius / self.radius.middle();
+        match self.mass_rule {
+            MassRule::Equal => self.mass,
+            MassRule::Radius => self.mass * size,
+            MassRule::Area => self.mass * size * size,
+        }
+    }
+
+    /// The area that the balls cover on average, m².
+    pub fn covered_area(&self) -> f64 {
+        let (middle, range) = (self.radius.middle(), self.radius.max - self.radius.min);
+        let even = range * range / 12.0;
+        let variance = self.radius_shape.map_or(even, |shape| even.min(middle * middle / shape));
+        f64::from(self.count) * PI * (middle * middle + variance)
+    }
+
+    /// The ranges of x and y that the balls lie in, cut to the room.
+    pub fn region(&self, room: &Room) -> [Span; 2] {
+        let cut = |span: Option<Span>, whole: f64, most: f64| {
+            span.map_or(Span { min: 0.0, max: whole }, |span| Span {
+                min: span.min.clamp(0.0, most),
+                max: span.max.clamp(0.0, most),
+            })
+        };
+        [cut(self.x, room.width, room.width), cut(self.y, room.height, room.headroom())]
+    }
+
+    /// One random ball at `position`.
+    pub fn ball(&self, position: DVec2, dice: &mut Dice) -> Ball {
+        let gamma = self.radius_shape.and_then(|shape| Gamma::new(shape, self.radius.middle() / shape).ok());
+        let within = |radius: &f64| (self.radius.min..=self.radius.max).contains(radius);
+        let drawn = gamma.and_then(|gamma| gamma.sample_iter(&mut *dice).take(20).find(within));
+        let radius = drawn.unwrap_or_else(|| self.radius.draw(dice));
+        let direction = DVec2::from_array(UnitCircle.sample(dice));
+        let velocity = DVec2::new(self.vx.draw(dice), self.vy.draw(dice)) + direction * self.speed.draw(dice);
+        let colour = self.colour.or_else(|| Some(random_colour(dice)));
+        Ball { position, velocity, radius, mass: self.mass_of(radius), spin: 0.0, colour, species: self.species }
+    }
+
+    /// Appends the balls. Each gets a site of its own on a honeycomb, and a random place within it.
+    /// The honeycomb is refined until enough sites are free; where the balls then overlap, the
+    /// physics eases them apart.
+    fn place(&self, room: &Room, clearance: &mut Clearance, dice: &mut Dice, balls: &mut Vec<Ball>) {
+        let ([x, y], count, largest) = (self.region(room), self.count as usize, self.radius.max);
+        let middle = DVec2::new(x.middle(), y.middle());
+        let extent = (DVec2::new(x.max - x.min, y.max - y.min) - 2.0 * largest).max(DVec2::ZERO);
+        let sparse =
+            (extent.element_product() / (2.0 * count as f64)).sqrt().max(extent.max_element() / (2.0 * count as f64));
+        let mut pitch = sparse.max(2.0 * largest);
+        let mut sites = Vec::new();
+        for _ in 0..60 {
+            let all = honeycomb(middle, extent, pitch);
+            let crowded = all.size_hint().0 > 20 * count + 1000;
+            sites = all.filter(|site| clearance.fits(*site, largest.min(pitch / 2.0))).collect();
+            if sites.len() >= count || crowded {
+                break;
+            }
+            // Stop once at the pitch where the balls just touch.
+            pitch = if pitch > 2.0 * largest { (pitch * 0.9).max(2.0 * largest) } else { pitch * 0.93 };
+        }
+        if sites.is_empty() {
+            sites.push(middle);
+        }
+        sites.shuffle(dice);
+        for &site in sites.iter().cycle().take(count) {
+            let mut ball = self.ball(site, dice);
+            let play = DVec2::from_array(UnitCircle.sample(dice))
+                * dice.random::<f64>().sqrt()
+                * (pitch / 2.0 - ball.radius).max(0.0);
+            let moved = (site + play).clamp(middle - extent / 2.0, middle + extent / 2.0);
+            if clearance.fits(moved, ball.radius) {
+                ball.position = moved;
+            }
+            balls.push(ball);
+        }
+    }
+}
+
+/// Points `pitch` apart that fill a box of size `extent` around `middle`.
+fn honeycomb(middle: DVec2, extent: DVec2, pitch: f64) -> impl Iterator<Item = DVec2> {
+    let rise = pitch * 0.75_f64.sqrt();
+    let staggered = extent.x >= pitch / 2.0;
+    let (rise, stagger) = if staggered { (rise, pitch / 2.0) } else { (pitch, 0.0) };
+    let (columns, rows) = (((extent.x - stagger) / pitch) as usize + 1, (extent.y / rise) as usize + 1);
+    let corner = middle - DVec2::new((columns - 1) as f64 * pitch + stagger, (rows - 1) as f64 * rise) / 2.0;
+    (0..rows * columns).map(move |index| {
+        let (row, column) = (index / columns, index % columns);
+        corner + DVec2::new(column as f64 * pitch + (row % 2) as f64 * stagger, row as f64 * rise)
+    })
+}
+
+impl Scene {
+    /// Enlarges the room, and the areas in it, as far as `max_fill` asks.
+    pub fn grow_room(&mut self) {
+        let Some(fill) = self.scatter.iter().filter_map(|scatter| scatter.max_fill).reduce(f64::min) else { return };
+        let needed = self.scatter.iter().map(Scatter::covered_area).sum::<f64>() / fill;
+        let factor = (needed / (self.room.width * self.room.height)).sqrt();
+        if factor > 1.0 + 1e-9 {
+            (self.room.width, self.room.height) =
+                ((self.room.width * factor).ceil(), (self.room.height * factor).ceil());
+            for scatter in &mut self.scatter {
+                (scatter.x, scatter.y) = (scatter.x.map(|x| x.scaled(factor)), scatter.y.map(|y| y.scaled(factor)));
+            }
+        }
+    }
+
+    /// The free space around the obstacles and `balls`.
+    pub fn clearance(&self, balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
+        let discs = self.pegs.iter().copied().chain(balls.map(|(position, radius)| Peg::new(position, radius)));
+        Clearance::new(&self.room, &self.stairs, &self.segments, discs)
+    }
+
+    /// Every ball at the start, in the order of their ids.
+    pub fn starting_balls(&self) -> Vec<Ball> {
+        let mut colours = dice(self.seed, 0);
+        let coloured =
+            |ball: &Ball| Ball { colour: ball.colour.or_else(|| Some(random_colour(&mut colours))), ..*ball };
+        let mut balls: Vec<_> = self.balls.iter().map(coloured).collect();
+        for (purpose, scatter) in (1..).zip(&self.scatter).filter(|(_, scatter)| scatter.count > 0) {
+            let mut clearance = self.clearance(balls.iter().map(|ball| (ball.position, ball.radius)));
+            scatter.place(&self.room, &mut clearance, &mut dice(self.seed, purpose), &mut balls);
+        }
+        balls
+    }
+}

@@ -1,0 +1,2 @@
+mod look;
+pub use look::{Colour, ColourBy, Look};
