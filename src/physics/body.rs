@@ -2,6 +2,7 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use std::ops::Range;
 
 /// No slot, contact or partner.
 pub const NONE: u32 = u32::MAX;
@@ -35,6 +36,7 @@ pub struct Body {
 
 /// How settled a ball is. It lasts from step to step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+
 pub struct Rest {
     /// Held up by a resting contact.
     pub supported: bool,
@@ -56,6 +58,13 @@ pub struct Bodies {
     /// The sum of the contact forces on each slot, N.
     pub loads: Vec<f32>,
     pub sleepers: usize,
+    /// When nearly all balls sleep, the sleepers take this many first slots, which are packed once
+    /// and kept while they stay the same. Zero otherwise, and from the moment that one wakes.
+    pub parked: usize,
+    /// A digest of the parked balls' components.
+    pub parked_digest: u64,
+    /// The first slots that this step need neither read from the components nor write back.
+    pub kept: usize,
 }
 
 /// How the slots are cut into strips of the room for the threads. It depends on the number of
@@ -123,9 +132,25 @@ impl Bodies {
         Strips { bits: size.ilog2(), count: self.all.len().div_ceil(size) }
     }
 
-    /// Whether a step has nothing to move.
-    pub fn all_asleep(&self) -> bool {
-        self.sleepers == self.all.len()
+    /// Each strip's first slot and its bodies, less those that are kept from the last step.
+    pub fn active(&mut self) -> impl Iterator<Item = (u32, &mut [Body])> {
+        let (size, kept) = (self.strips().size(), self.kept);
+        let strips =
+            (0..).step_by(size).zip(self.all.chunks_mut(size)).filter(move |(first, strip)| first + strip.len() > kept);
+        strips.map(move |(first, strip)| (first.max(kept) as u32, &mut strip[kept.saturating_sub(first)..]))
+    }
+
+    /// The slots of one strip, less those that are kept from the last step.
+    pub fn active_slots(&self, strip: usize) -> Range<u32> {
+        let end = self.strips().start(strip + 1).min(self.all.len() as u32);
+        self.strips().start(strip).max(self.kept as u32).min(end)..end
+    }
+
+    /// Notes that `count` sleepers have woken.
+    pub fn note_woken(&mut self, count: usize) {
+        if count > 0 {
+            (self.sleepers, self.parked, self.kept) = (self.sleepers - count, 0, 0);
+        }
     }
 }
 

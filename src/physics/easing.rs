@@ -25,7 +25,7 @@ pub fn ease_overlaps(
     if overlaps.is_empty() {
         return;
     }
-    let Bodies { all, sleepers, .. } = &mut *bodies;
+    let (all, mut woken) = (&mut bodies.all, 0);
     let mut slots: Vec<_> =
         overlaps.iter().flat_map(|(pair, _)| [pair.a, pair.b]).filter(|key| !is_surface(*key)).collect();
     slots.sort_unstable();
@@ -52,10 +52,11 @@ pub fn ease_overlaps(
             let before = body.radius + surface.radius - surface.nearest(origin).distance(origin);
             push_out(body, surface, before.clamp(0.0, DEEPEST * body.radius));
         }
-        *sleepers -= usize::from(body.rest.asleep);
+        woken += usize::from(body.rest.asleep);
         body.wake();
         body.rest.calm = 0;
     }
+    bodies.note_woken(woken);
     report.lap(Stage::Integration);
 }
 

@@ -3,7 +3,7 @@
 use super::body::{Bodies, Body, NONE};
 use super::surfaces::Surfaces;
 use super::*;
-use bevy::math::DVec2;
+
 use std::f32::consts::TAU;
 
 /// Rows of a table that one job writes back.
@@ -48,10 +48,25 @@ pub fn tables<'a>(balls: &'a Balls) -> impl Iterator<Item = Table<'a>> {
     })
 }
 
-fn digest(position: DVec2, radius: f64, inverse_mass: f64) -> u32 {
-    let bits = [position.x, position.y, radius, inverse_mass].map(f64::to_bits);
-    let mixed = bits[0] ^ bits[1].rotate_left(13) ^ bits[2].rotate_left(29) ^ bits[3].rotate_left(43);
-    (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+/// Stirs some numbers into one word, which all but surely changes if any of them does.
+#[inline]
+pub fn mix<const N: usize>(seed: u64, numbers: [f64; N]) -> u64 {
+    let stir = |word: u64, number: f64| (word ^ number.to_bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+    numbers.into_iter().fold(seed, stir)
+}
+
+#[inline]
+fn digest(body: &Body) -> u32 {
+    mix(0, [body.position.x, body.position.y, body.radius, body.inverse_mass]) as u32
+}
+
+/// What packing some of the balls found.
+#[derive(Clone, Copy, Default)]
+struct Census {
+    /// Balls that were there in the last step.
+    known: usize,
+    asleep: usize,
+    sleeper_changed: bool,
 }
 
 /// Packs the balls into their slots, and wakes the sleepers if anything they rest on has changed.
@@ -59,49 +74,70 @@ pub fn gather_balls(
     balls: Balls,
     mut bodies: ResMut<Bodies>,
     mut memory: ResMut<SolverMemory>,
-    (room, physics, surfaces): (Res<Room>, Res<Physics>, Res<Surfaces>),
+    (room, physics, surfaces, workers): (Res<Room>, Res<Physics>, Res<Surfaces>, Res<Workers>),
 ) {
-    let Bodies { all, slots, sleepers, .. } = &mut *bodies;
-    let setting = Some((*room, *physics, surfaces.digest()));
-    let mut disturbed = std::mem::replace(&mut memory.setting, setting) != setting;
-    let (mut survivors, mut asleep) = (0, 0);
-    let mut slots = slots.iter();
-    for table in tables(&balls) {
-        for (row, &slot) in (0..table.entities.len()).zip(&mut slots).filter(|(_, slot)| **slot != NONE) {
-            let remembered = table.memories[row];
-            let known = (remembered.slot as usize) < memory.balls;
-            let radius = table.radii[row].0;
-            let mut body = Body {
-                position: table.positions[row].0,
-                velocity: table.velocities[row].0,
-                radius,
-                inverse_mass: 1.0 / table.masses[row].0,
-                rim_speed: table.spins[row].0 * radius,
-                entity: table.entities[row],
-                ..Body::BLANK
-            };
-            if known {
-                survivors += 1;
-                (body.previous, body.key, body.rest) = (remembered.slot, remembered.key, remembered.rest);
-            } else {
-                body.key = memory.next_key;
-                // The top bit is left for surfaces.
-                memory.next_key = (body.key + 1) % (1 << 31);
-            }
-            if body.rest.asleep {
-                asleep += 1;
-                disturbed |=
-                    body.faster_than(0.0) || remembered.digest != digest(body.position, radius, body.inverse_mass);
-            }
-            all[slot as usize] = body;
+    let Bodies { all, slots, kept, .. } = &mut *bodies;
+    let tables: Vec<_> = tables(&balls).collect();
+    // Each thread fills the slots that it will go on to work on.
+    let threads = workers.threads_for(all.len() - *kept);
+    let share = (all.len() - *kept).div_ceil(threads).max(1);
+    let mut censuses = vec![Census::default(); threads];
+    let jobs = (*kept..).step_by(share).zip(all[*kept..].chunks_mut(share)).zip(&mut censuses);
+    workers
+        .for_each(jobs, |((first, bodies), census)| *census = pack(&tables, slots, first as u32, bodies, memory.balls));
+
+    let known = *kept + censuses.iter().map(|census| census.known).sum::<usize>();
+    if known < all.len() {
+        for body in all.iter_mut().filter(|body| body.previous == NONE) {
+            // The top bit is left for surfaces.
+            (body.key, memory.next_key) = (memory.next_key, (memory.next_key + 1) % (1 << 31));
         }
     }
-    *sleepers = asleep;
-    if asleep > 0 && (disturbed || survivors != memory.balls) {
-        all.iter_mut().for_each(Body::wake);
-        *sleepers = 0;
-    }
+    let setting = Some((*room, *physics, surfaces.digest()));
+    let disturbed = std::mem::replace(&mut memory.setting, setting) != setting
+        || memory.balls != known
+        || censuses.iter().any(|census| census.sleeper_changed);
     memory.balls = all.len();
+    let sleepers = *kept + censuses.iter().map(|census| census.asleep).sum::<usize>();
+    bodies.sleepers = sleepers;
+    if disturbed && sleepers > 0 {
+        bodies.all.iter_mut().for_each(Body::wake);
+        bodies.note_woken(sleepers);
+    }
+}
+
+/// Fills `bodies`, which are the slots from `first` on. The last step had `slots_before` slots.
+fn pack(tables: &[Table], mut slots: &[u32], first: u32, bodies: &mut [Body], slots_before: usize) -> Census {
+    let (mut census, mut rows) = (Census::default(), [0; ROWS_PER_JOB]);
+    for table in tables {
+        let own = slots.split_off(..table.entities.len()).expect("no ball comes or goes during a step");
+        for (job, slots) in own.chunks(ROWS_PER_JOB).enumerate() {
+            // Picking the rows first, without a branch, saves a wrong guess at every other one.
+            let mut count = 0;
+            for (row, slot) in slots.iter().enumerate() {
+                rows[count % ROWS_PER_JOB] = job * ROWS_PER_JOB + row;
+                count += usize::from((slot.wrapping_sub(first) as usize) < bodies.len());
+            }
+            for &row in &rows[..count] {
+                let (body, remembered) = (&mut bodies[(own[row] - first) as usize], &table.memories[row]);
+                (body.position, body.velocity) = (table.positions[row].0, table.velocities[row].0);
+                (body.radius, body.inverse_mass) = (table.radii[row].0, 1.0 / table.masses[row].0);
+                (body.rim_speed, body.entity) = (table.spins[row].0 * body.radius, table.entities[row]);
+                (body.time, body.stamp, body.hits, body.partner) = (0.0, 0, 0, NONE);
+                if (remembered.slot as usize) < slots_before {
+                    (body.previous, body.key, body.rest) = (remembered.slot, remembered.key, remembered.rest);
+                    census.known += 1;
+                    if remembered.rest.asleep {
+                        census.asleep += 1;
+                        census.sleeper_changed |= body.faster_than(0.0) || remembered.digest != digest(body);
+                    }
+                } else {
+                    (body.previous, body.rest) = (NONE, default());
+                }
+            }
+        }
+    }
+    census
 }
 
 /// Writes the step's result to the components.
@@ -118,7 +154,7 @@ pub fn write_back(mut balls: Balls, bodies: Res<Bodies>, workers: Res<Workers>) 
             memories.chunks_mut(ROWS_PER_JOB).zip(tracks.chunks_mut(ROWS_PER_JOB)).zip(loads.chunks_mut(ROWS_PER_JOB));
         let jobs = own.chunks(ROWS_PER_JOB).zip(motion).zip(notes);
         workers.for_each(jobs, |((slots, ((positions, velocities), spins)), ((memories, tracks), loads))| {
-            for (row, &slot) in slots.iter().enumerate() {
+            for (row, &slot) in slots.iter().enumerate().filter(|(_, slot)| **slot as usize >= bodies.kept) {
                 let Some(body) = bodies.all.get(slot as usize) else {
                     memories[row] = BallMemory { slot: BallMemory::SET_ASIDE, ..default() };
                     continue;
@@ -138,7 +174,7 @@ pub fn write_back(mut balls: Balls, bodies: Res<Bodies>, workers: Res<Workers>) 
                 if !(body.rest.asleep && memories[row].rest.asleep) {
                     loads[row].0 = bodies.loads.get(slot as usize).copied().unwrap_or(0.0);
                 }
-                let digest = if body.rest.asleep { digest(body.position, body.radius, body.inverse_mass) } else { 0 };
+                let digest = if body.rest.asleep { digest(body) } else { 0 };
                 memories[row] = BallMemory { slot, key: body.key, digest, rest: body.rest };
             }
         });

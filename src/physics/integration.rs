@@ -12,8 +12,8 @@ pub fn integrate_motion(
     workers: Res<Workers>,
     mut report: ResMut<StepReport>,
 ) {
-    let (gravity, drag, size) = (physics.gravity, HalfStepDrag::new(&physics), bodies.strips().size());
-    workers.for_each(bodies.all.chunks_mut(size), |strip| {
+    let (gravity, drag) = (physics.gravity, HalfStepDrag::new(&physics));
+    workers.for_each(bodies.active(), |(_, strip)| {
         for body in strip.iter_mut().filter(|body| !body.rest.asleep) {
             body.advance(STEP, gravity);
             drag.apply(body);

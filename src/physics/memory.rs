@@ -31,6 +31,8 @@ pub struct SolverMemory {
     pub(super) substeps: Substeps,
     pub(super) impacts: u32,
     pub(super) impact_reserve: u32,
+    /// The first step that may try tiles again, after they have failed.
+    pub(super) tiles_from: u64,
     /// What the sleepers fell asleep under. Values are compared, not change ticks, so that writing
     /// a value back unchanged does not alter the run.
     pub(super) setting: Option<(Room, Physics, u64)>,
@@ -80,6 +82,7 @@ impl Default for SolverMemory {
             substeps: default(),
             impacts: 0,
             impact_reserve: IMPACT_RESERVE,
+            tiles_from: 0,
             setting: None,
         }
     }

@@ -16,6 +16,7 @@ mod report;
 mod sleep;
 mod solver;
 mod surfaces;
+mod tidy;
 mod tolerances;
 mod workers;
 pub(crate) mod xy;
@@ -75,6 +76,7 @@ impl Plugin for PhysicsPlugin {
             surfaces::lift_out_of_solids,
             sleep::put_calm_heaps_to_sleep,
             gather::write_back,
+            tidy::tidy_tables,
             report::finish,
         )
             .chain();

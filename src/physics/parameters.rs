@@ -162,11 +162,14 @@ impl Room {
     #[inline]
     pub fn check_radius(&self, radius: f64) -> Result<(), Refusal> {
         limits::RADIUS.check("radius", radius)?;
-        if 2.0 * radius <= self.width.min(self.headroom()) {
-            return Ok(());
-        }
-        let (width, height) = (self.width, self.height);
-        Err(Refusal::new("radius", format!("a ball of radius {radius} m is larger than the {width} × {height} m room")))
+        let fits = 2.0 * radius <= self.width && 2.0 * radius <= self.headroom();
+        if fits { Ok(()) } else { Err(self.refuse_radius(radius)) }
+    }
+
+    #[cold]
+    fn refuse_radius(&self, radius: f64) -> Refusal {
+        let Self { width, height, .. } = self;
+        Refusal::new("radius", format!("a ball of radius {radius} m is larger than the {width} × {height} m room"))
     }
 }
 

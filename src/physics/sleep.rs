@@ -24,19 +24,21 @@ pub fn put_calm_heaps_to_sleep(
     mut report: ResMut<StepReport>,
 ) {
     let worthwhile = report.contacts >= FEWEST_CONTACTS || bodies.sleepers > 0;
-    if memory.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) && worthwhile && !bodies.all_asleep() {
+    if memory.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) && worthwhile && bodies.sleepers < bodies.all.len() {
         let may_sleep = find_calm(&mut bodies.all, &memory, &pairs);
-        let mut newly_asleep = false;
+        let (mut newly_asleep, mut woken) = (0, 0);
         for (body, may_sleep) in bodies.all.iter_mut().zip(may_sleep) {
             if may_sleep {
-                newly_asleep |= !body.rest.asleep;
+                newly_asleep += usize::from(!body.rest.asleep);
                 (body.rest.asleep, body.velocity, body.rim_speed) = (true, DVec2::ZERO, 0.0);
             } else {
+                woken += usize::from(body.rest.asleep);
                 body.wake();
             }
         }
-        bodies.sleepers = bodies.all.iter().filter(|body| body.rest.asleep).count();
-        if newly_asleep {
+        bodies.sleepers += newly_asleep;
+        bodies.note_woken(woken);
+        if newly_asleep > 0 {
             store_dormant_contacts(&bodies, &mut memory);
         }
     } else if bodies.sleepers == 0 && !memory.dormant.is_empty() && !bodies.all.iter().any(|body| body.rest.dozed) {

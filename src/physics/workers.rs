@@ -24,6 +24,11 @@ impl Workers {
         Self { helpers: (threads > 1).then(pool).and_then(Result::ok), shift: default() }
     }
 
+    /// The number of threads that are worth using on `balls` balls.
+    pub(crate) fn threads_for(&self, balls: usize) -> usize {
+        self.helpers.as_ref().map_or(1, |pool| (pool.current_num_threads() + 1).min(balls / 2048).max(1))
+    }
+
     /// Does `work` on every item. Each thread starts on the same share every time, so that its
     /// cache still holds it, and then helps the others.
     pub(crate) fn for_each<T: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
@@ -31,8 +36,7 @@ impl Workers {
             return items.into_iter().for_each(work);
         };
         let jobs: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-        // A thread is worth waking for two jobs, not for one.
-        let threads = (pool.current_num_threads() + 1).min(jobs.len() / 2).max(1);
+        let threads = (pool.current_num_threads() + 1).min(jobs.len()).max(1);
         let drain = |thread: usize| {
             let (before, after) = jobs.split_at(thread * jobs.len() / threads);
             let take = |job: &Mutex<Option<T>>| job.try_lock().ok()?.take();

@@ -1,116 +1,150 @@
 //! A grid of things of any size, each listed in every cell that its box covers.
 
 use crate::physics::body::NONE;
-use bevy::math::{DVec2, IVec2};
+use bevy::math::{DVec2, UVec2};
+use std::ops::Range;
 
 /// An axis-aligned box, m.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
-    pub min: DVec2,
-    pub max: DVec2,
+    pub centre: DVec2,
+    /// Half the width and half the height.
+    pub half: DVec2,
 }
 
-/// Square cells over the whole plane, folded onto a table of limited size. Cells that fold together
-/// share an entry, so empty space costs nothing and nothing is ever outside the grid.
+/// Square cells over the whole plane, numbered up each column and folded onto a table of limited
+/// size. Cells that fold together share an entry, so empty space costs nothing and nothing is ever
+/// outside the grid.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cells {
     pub corner: DVec2,
     per_metre: f64,
-    /// Columns and rows of the table, less one. Both counts are powers of two.
-    last: IVec2,
+    /// The step in number from one column to the next.
+    rows: u32,
+    /// The number of entries, a power of two, less one.
+    last: u32,
+    /// The number of the cell that has the first entry.
+    first: u32,
 }
 
 /// Holds surfaces, and the balls that are too large or too fast for the main grid.
 #[derive(Clone, Default)]
 pub struct BoxGrid {
-    cells: Cells,
+    pub(super) cells: Cells,
     first: Vec<u32>,
     /// An item, and the next entry of the same cell.
     entries: Vec<(u32, u32)>,
 }
 
 impl Bounds {
-    pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-
     /// The box of a disc that moves from `from` to `to`.
     #[inline]
     pub fn swept(from: DVec2, to: DVec2, radius: f64) -> Self {
-        Self { min: from.min(to) - radius, max: from.max(to) + radius }
+        Self { centre: (from + to) * 0.5, half: (to - from).abs() * 0.5 + radius }
     }
 
     #[inline]
     pub fn grown(self, by: f64) -> Self {
-        Self { min: self.min - by, max: self.max + by }
+        Self { half: self.half + by, ..self }
+    }
+
+    #[inline]
+    pub fn min(&self) -> DVec2 {
+        self.centre - self.half
+    }
+
+    #[inline]
+    pub fn max(&self) -> DVec2 {
+        self.centre + self.half
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self::swept(self.min().min(other.min()), self.max().max(other.max()), 0.0)
     }
 
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        let apart = (self.centre - other.centre).abs() - other.half;
+        (apart.x <= self.half.x) & (apart.y <= self.half.y)
     }
 
     #[inline]
     pub fn holds(&self, other: &Self) -> bool {
-        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+        let farthest = (self.centre - other.centre).abs() + other.half;
+        (farthest.x <= self.half.x) & (farthest.y <= self.half.y)
     }
 }
 
 impl Cells {
-    /// Cells of side `size`, at most `most` of them, that cover `area` unfolded if they can.
+    /// Cells of side `size`, about `most` of them at most, that cover `area` unfolded if they can.
     pub fn new(area: Bounds, size: f64, most: usize) -> Self {
-        let needed = ((area.max - area.min) / size + 2.0).clamp(DVec2::ONE, DVec2::splat(1e9));
-        let mut counts = [needed.x, needed.y].map(|count| (count as u64).next_power_of_two());
-        while counts[0] * counts[1] > most.max(1) as u64 {
-            counts[usize::from(counts[1] > counts[0])] /= 2;
-        }
-        let counts = IVec2::new(counts[0] as i32, counts[1] as i32);
-        let corner = (area.min + area.max - counts.as_dvec2() * size) / 2.0;
-        Self { corner, per_metre: 1.0 / size, last: counts - 1 }
+        // Two spare cells on each side also keep any three by three cells from folding together.
+        let needed = (area.half * 2.0 / size + 4.0).min(DVec2::splat(1e9)).ceil();
+        let most = most.max(16) as f64;
+        let rows = needed.y.min((most / needed.x).max(most.sqrt()));
+        let count = ((rows * needed.x).min(most) as u32).next_power_of_two();
+        Self { corner: area.min() - 2.0 * size, per_metre: 1.0 / size, rows: rows as u32, last: count - 1, first: 0 }
+    }
+
+    /// The same cells, with a table just large enough for a run of these entries.
+    pub fn part(&self, entries: &Range<usize>) -> Self {
+        Self { first: entries.start as u32, last: entries.len().next_power_of_two() as u32 - 1, ..*self }
     }
 
     pub fn size(&self) -> f64 {
         1.0 / self.per_metre
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
-        (self.last.x as usize + 1) * self.rows()
+        self.last as usize + 1
     }
 
     #[inline]
     pub fn rows(&self) -> usize {
-        self.last.y as usize + 1
+        self.rows as usize
     }
 
-    /// The unfolded column and row of a point. Both wrap around far from the corner.
+    /// The column and row of a point. Both wrap around far from the corner.
     #[inline]
-    fn of(&self, point: DVec2) -> IVec2 {
+    fn of(&self, point: DVec2) -> UVec2 {
         // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, with no branch or call.
-        let rounded = (point - self.corner) * self.per_metre - 0.5 + 6_755_399_441_055_744.0;
-        IVec2::new(rounded.x.to_bits() as i32, rounded.y.to_bits() as i32)
+        let rounded = (point - self.corner) * self.per_metre + 6_755_399_441_055_744.0;
+        UVec2::new(rounded.x.to_bits() as u32, rounded.y.to_bits() as u32)
+    }
+
+    #[inline]
+    fn fold(&self, cell: UVec2) -> usize {
+        (cell.x.wrapping_mul(self.rows).wrapping_add(cell.y).wrapping_sub(self.first) & self.last) as usize
     }
 
     #[inline]
     pub fn index(&self, point: DVec2) -> usize {
-        let cell = self.of(point) & self.last;
-        cell.x as usize * self.rows() + cell.y as usize
+        self.fold(self.of(point))
     }
 
     /// Visits the table entries under `bounds`, each once, as runs of consecutive indices.
     #[inline(always)]
     pub fn for_each_run(&self, bounds: &Bounds, mut visit: impl FnMut(usize, usize)) {
-        let low = self.of(bounds.min);
-        let more = self.of(bounds.max).wrapping_sub(low).as_uvec2().min(self.last.as_uvec2());
-        let bottom = (low.y & self.last.y) as usize;
-        let top = bottom + more.y as usize + 1;
-        let parts = [(bottom, top.min(self.rows())), (0, top.saturating_sub(self.rows()))];
-        for &(from, to) in &parts[..1 + usize::from(top > self.rows())] {
-            for step in 0..more.x as i32 + 1 {
-                let column = (low.x.wrapping_add(step) & self.last.x) as usize * self.rows();
-                visit(column + from, column + to);
+        let (low, count, rows) = (self.of(bounds.min()), self.count(), self.rows());
+        let more = self.of(bounds.max()).wrapping_sub(low);
+        let (mut runs, mut length) = (more.x as usize + 1, more.y as usize + 1);
+        let whole = (more.x as usize * rows).saturating_add(length);
+        if length > rows || whole > count {
+            // The columns run into each other.
+            (runs, length) = (1, whole.min(count));
+        }
+        let mut from = self.fold(low);
+        for _ in 0..runs {
+            let mut run = (from, (from + length).min(count));
+            loop {
+                visit(run.0, run.1);
+                if from + length <= count || run.0 == 0 {
+                    break;
+                }
+                run = (0, from + length - count);
             }
+            from = (from + rows) & self.last as usize;
         }
     }
 }
@@ -119,6 +153,10 @@ impl BoxGrid {
     /// Empties the grid and gives it new cells.
     pub fn reset(&mut self, cells: Cells) {
         self.cells = cells;
+        self.clear();
+    }
+
+    pub fn clear(&mut self) {
         self.first.clear();
         self.entries.clear();
     }

@@ -1,4 +1,4 @@
-//! The grid of balls, and the search for those whose paths come close.
+//! The grid of balls and their paths.
 //!
 //! Every ball has a *path*: a straight tube that it stays in until the step ends. A ball that leaves
 //! its tube gets a new one and searches again. A ball is listed in the cell of its *home*, the middle
@@ -6,15 +6,18 @@
 //! than that from home is an *outlier*, and is listed in a second grid, so that one boulder or
 //! bullet does not set the cell size for all.
 
-use super::box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
+use super::box_grid::{Bounds, BoxGrid, Cells};
 use crate::physics::body::{Bodies, Body};
-use crate::physics::tolerances::{LOADED_TOUCH, TOUCH};
+use crate::physics::tolerances::LOADED_TOUCH;
 use crate::physics::{STEP, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use fearless_simd::{f32x8, prelude::*};
+use std::ops::Range;
 
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
+
+/// The stretch of a ball's path that is left of the step: both ends and the radius, m.
+pub type Tube = (DVec2, DVec2, f64);
 
 /// A frame of reference that moves with the typical ball. It keeps f32 paths precise far from the
 /// origin, and cells small when everything falls together.
@@ -40,15 +43,21 @@ pub struct Grid {
     pub(super) reach: f64,
     /// The first slot of each cell, and then the number of slots.
     pub(super) starts: Vec<u32>,
+    /// The cell of each slot that is in one. Beside parked sleepers, all other balls are outliers.
+    pub(super) cell_of: Vec<u32>,
     /// Paths as columns (x, y, vx, vy, radius), padded so that any slot can start a full vector.
-    paths: [Vec<f32>; 5],
-    /// The box that each ball is listed for, as its centre and half its side.
-    listed: Vec<Listing>,
+    pub(super) paths: [Vec<f32>; 5],
+    /// The square around its home that each ball is listed for.
+    pub(super) listed: Vec<Listing>,
+    /// The farthest that an outlier's path has gone from its home, m.
+    pub(super) farthest: f64,
     pub(super) outliers: BoxGrid,
+    /// The slots that began the step as outliers.
+    pub(super) first_outliers: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Listing {
+pub(super) struct Listing {
     centre: Vec2,
     /// Zero for a ball that is no outlier.
     half_side: f32,
@@ -61,8 +70,14 @@ impl Frame {
         position - self.origin + (velocity - self.velocity) * (STEP / 2.0)
     }
 
+    #[inline(always)]
+    fn tube(&self, path: &Path, time: f64) -> Tube {
+        let (start, velocity) = (path.start.as_dvec2() + self.origin, path.velocity.as_dvec2() + self.velocity);
+        (start + velocity * time, start + velocity * STEP, path.radius.into())
+    }
+
     /// The path of `body` from its own time on.
-    #[inline]
+    #[inline(always)]
     fn path(&self, body: &Body, gravity: DVec2, pull: f64) -> Path {
         let left = STEP - body.time;
         let velocity = body.velocity + body.acceleration(gravity) * (left / 2.0);
@@ -80,7 +95,7 @@ impl Frame {
 #[inline]
 pub fn margin(radius: f64, velocity: DVec2, falls: bool) -> f64 {
     if falls {
-        radius * TOUCH.max(LOADED_TOUCH)
+        radius * LOADED_TOUCH
     } else {
         (0.03 * radius + 0.25 * STEP * velocity.abs().max_element()).min(0.25 * radius)
     }
@@ -93,12 +108,13 @@ impl Path {
     }
 
     #[inline]
-    fn bounds(&self, from: f64) -> Bounds {
-        Bounds::swept(self.at(from), self.at(STEP), self.radius.into())
+    pub(super) fn bounds(&self, from: f64) -> Bounds {
+        let half = self.velocity.as_dvec2().abs() * ((STEP - from) / 2.0) + f64::from(self.radius);
+        Bounds { centre: self.at((from + STEP) / 2.0), half }
     }
 
     #[inline]
-    fn columns(&self) -> [f32; 5] {
+    pub(super) fn columns(&self) -> [f32; 5] {
         [self.start.x, self.start.y, self.velocity.x, self.velocity.y, self.radius]
     }
 }
@@ -106,8 +122,8 @@ impl Path {
 impl Listing {
     #[inline]
     fn bounds(&self, reach: f64) -> Bounds {
-        let centre = self.centre.as_dvec2();
-        Bounds::swept(centre, centre, if self.half_side > 0.0 { self.half_side.into() } else { reach })
+        let half = if self.half_side > 0.0 { self.half_side.into() } else { reach };
+        Bounds { centre: self.centre.as_dvec2(), half: DVec2::splat(half) }
     }
 }
 
@@ -120,49 +136,58 @@ impl Grid {
         workers: &Workers,
         prepare: impl Fn(&mut Body) + Sync,
     ) {
-        let (count, strips, pull) = (bodies.all.len(), bodies.strips(), gravity.length());
+        let (count, kept, pull) = (bodies.all.len(), bodies.kept, gravity.length());
+        let (frame, reach, in_cells) = (self.frame, self.reach, self.cell_of.len() as u32);
         self.listed.resize(count, default());
         self.paths.iter_mut().for_each(|column| column.resize(count + LANES, 0.0));
-        let mut columns = self.paths.each_mut().map(|column| column.chunks_mut(strips.size()));
-        let paths = std::iter::repeat_with(|| columns.each_mut().map(|column| column.next().unwrap_or_default()));
-        let mut outliers = vec![Vec::new(); strips.count];
-        let jobs = bodies.all.chunks_mut(strips.size()).zip(self.listed.chunks_mut(strips.size())).zip(paths);
-        workers.for_each(jobs.zip(&mut outliers), |(((bodies, listed), mut columns), outliers)| {
-            for (index, (body, listing)) in bodies.iter_mut().zip(listed).enumerate() {
-                *listing = Listing { centre: self.frame.home(body.position, body.velocity).as_vec2(), half_side: 0.0 };
+        let mut outliers = vec![Vec::new(); bodies.strips().count];
+        let (mut listed, mut columns) =
+            (&mut self.listed[kept..], self.paths.each_mut().map(|column| &mut column[kept..]));
+        let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| {
+            let paths = columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default());
+            (first, listed.split_off_mut(..bodies.len()).unwrap_or_default(), paths, bodies, outliers)
+        });
+        workers.for_each(jobs, |(first, listed, [x, y, vx, vy, radius], bodies, outliers)| {
+            for (i, body) in bodies.iter_mut().enumerate() {
+                let listing = Listing { centre: frame.home(body.position, body.velocity).as_vec2(), half_side: 0.0 };
                 prepare(body);
-                let path = self.frame.path(body, gravity, pull);
-                columns.iter_mut().zip(path.columns()).for_each(|(column, value)| column[index] = value);
-                if !listing.bounds(self.reach).holds(&path.bounds(0.0)) {
-                    outliers.push(index as u32);
+                let path = frame.path(body, gravity, pull);
+                (listed[i], [x[i], y[i], vx[i], vy[i], radius[i]]) = (listing, path.columns());
+                if !listing.bounds(reach).holds(&path.bounds(0.0)) || first + i as u32 >= in_cells {
+                    outliers.push(first + i as u32);
                 }
             }
         });
-        for (strip, indices) in outliers.into_iter().enumerate() {
-            for slot in indices.into_iter().map(|index| strips.start(strip) + index) {
-                self.list_as_outlier(slot, self.path(slot).bounds(0.0));
-            }
+        self.outliers.clear();
+        self.farthest = 0.0;
+        self.first_outliers.retain(|&slot| (slot as usize) < kept);
+        self.first_outliers.extend(outliers.into_iter().flatten());
+        for index in 0..self.first_outliers.len() {
+            let slot = self.first_outliers[index];
+            self.list_as_outlier(slot, self.path(slot).bounds(0.0));
         }
     }
 
     /// Gives a ball a new path from its own time on.
-    #[inline]
+    #[inline(always)]
     pub fn replan(&mut self, slot: u32, body: &Body, gravity: DVec2, pull: f64) {
         let path = self.frame.path(body, gravity, pull);
-        self.paths.iter_mut().zip(path.columns()).for_each(|(column, value)| column[slot as usize] = value);
+        let ([x, y, vx, vy, radius], i) = (&mut self.paths, slot as usize);
+        [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
         let bounds = path.bounds(body.time);
         if !self.listed[slot as usize].bounds(self.reach).holds(&bounds) {
             self.list_as_outlier(slot, bounds);
         }
     }
 
-    fn list_as_outlier(&mut self, slot: u32, bounds: Bounds) {
-        let centre = ((bounds.min + bounds.max) / 2.0).as_vec2();
+    pub(super) fn list_as_outlier(&mut self, slot: u32, bounds: Bounds) {
+        let centre = self.listed[slot as usize].centre;
         // The spare room saves a boulder from being listed anew at each small knock.
-        let half_side = (bounds.max - centre.as_dvec2()).max(centre.as_dvec2() - bounds.min).max_element() * 1.02;
+        let half_side = (bounds.half + (bounds.centre - centre.as_dvec2()).abs()).max_element() * 1.05;
         let listing = Listing { centre, half_side: half_side as f32 };
         self.outliers.insert(slot, &listing.bounds(self.reach));
         self.listed[slot as usize] = listing;
+        self.farthest = self.farthest.max(half_side);
     }
 
     #[inline]
@@ -170,18 +195,27 @@ impl Grid {
         self.listed[slot as usize].half_side > 0.0
     }
 
-    #[inline]
-    fn path(&self, slot: u32) -> Path {
-        let [x, y, vx, vy, radius] = self.paths.each_ref().map(|column| column[slot as usize]);
-        Path { start: Vec2::new(x, y), velocity: Vec2::new(vx, vy), radius }
+    #[inline(always)]
+    pub(super) fn path(&self, slot: u32) -> Path {
+        let ([x, y, vx, vy, radius], i) = (&self.paths, slot as usize);
+        Path { start: Vec2::new(x[i], y[i]), velocity: Vec2::new(vx[i], vy[i]), radius: radius[i] }
     }
 
-    /// A ball's tube in the room's frame, from `time` on: its two ends and its radius.
+    /// A ball's tube in the room's frame, from `time` on.
+    #[inline(always)]
+    pub fn tube(&self, slot: u32, time: f64) -> Tube {
+        self.frame.tube(&self.path(slot), time)
+    }
+
+    /// The tubes of `slots`, through the whole step.
     #[inline]
-    pub fn tube(&self, slot: u32, time: f64) -> (DVec2, DVec2, f64) {
-        let path = self.path(slot);
-        let at = |time| path.at(time) + self.frame.origin + self.frame.velocity * time;
-        (at(time), at(STEP), path.radius.into())
+    pub fn tubes(&self, slots: Range<u32>) -> impl Iterator<Item = Tube> {
+        let (frame, count) = (self.frame, slots.len());
+        let [x, y, vx, vy, radius] = self.paths.each_ref().map(|column| &column[slots.start as usize..][..count]);
+        (0..count).map(move |i| {
+            frame
+                .tube(&Path { start: Vec2::new(x[i], y[i]), velocity: Vec2::new(vx[i], vy[i]), radius: radius[i] }, 0.0)
+        })
     }
 
     /// Whether a ball of `radius` that is at `position` at `time` is still inside its tube.
@@ -189,90 +223,5 @@ impl Grid {
     pub fn is_on_path(&self, slot: u32, position: DVec2, radius: f64, time: f64) -> bool {
         let (centre, _, tube) = self.tube(slot, time);
         position.distance_squared(centre) <= (tube - radius) * (tube - radius)
-    }
-
-    /// Appends the slots from `lowest` up, but for `slot` itself, whose paths meet that of `slot`
-    /// after `time`. Outliers are sure to be among them only if `with_outliers`.
-    #[inline(always)]
-    pub fn search<S: Simd>(
-        &self,
-        simd: S,
-        slot: u32,
-        time: f64,
-        lowest: u32,
-        with_outliers: bool,
-        found: &mut Vec<u32>,
-    ) {
-        let path = self.path(slot);
-        let bounds = path.bounds(time);
-        let probe = Probe::new(simd, &path, time);
-        let before = found.len();
-        self.cells.for_each_run(
-            &bounds.grown(self.reach),
-            #[inline(always)]
-            |from, to| {
-                let (mut first, end) = (self.starts[from].max(lowest), self.starts[to]);
-                while first < end {
-                    let mut hits = probe.test(&self.paths, first) & ((1 << (end - first).min(LANES as u32)) - 1);
-                    hits &= !(1 << slot.wrapping_sub(first).min(LANES as u32));
-                    while hits != 0 {
-                        found.push(first + hits.trailing_zeros());
-                        hits &= hits - 1;
-                    }
-                    first += LANES as u32;
-                }
-            },
-        );
-        if with_outliers {
-            let regular = found.len();
-            self.outliers.for_each_near(
-                &bounds,
-                #[inline(always)]
-                |other| {
-                    if other != slot && probe.test(&self.paths, other) & 1 != 0 {
-                        found.push(other);
-                    }
-                },
-            );
-            if found.len() > regular {
-                drop_repeats(found, before);
-            }
-        }
-    }
-}
-
-/// One path, spread over a vector to be held against eight others at a time.
-struct Probe<S: Simd> {
-    simd: S,
-    columns: [f32x8<S>; 5],
-    from: f32x8<S>,
-}
-
-impl<S: Simd> Probe<S> {
-    #[inline(always)]
-    fn new(simd: S, path: &Path, time: f64) -> Self {
-        let [x, y, vx, vy, radius] = path.columns();
-        let columns = [
-            f32x8::splat(simd, x),
-            f32x8::splat(simd, y),
-            f32x8::splat(simd, vx),
-            f32x8::splat(simd, vy),
-            f32x8::splat(simd, radius),
-        ];
-        Self { simd, columns, from: f32x8::splat(simd, time as f32) }
-    }
-
-    /// A bit for each of the eight paths from `first` on that comes within touching of this one.
-    #[inline(always)]
-    fn test(&self, paths: &[Vec<f32>; 5], first: u32) -> u32 {
-        let lanes = first as usize..first as usize + LANES;
-        let x = f32x8::from_slice(self.simd, &paths[0][lanes.clone()]) - self.columns[0];
-        let y = f32x8::from_slice(self.simd, &paths[1][lanes.clone()]) - self.columns[1];
-        let vx = f32x8::from_slice(self.simd, &paths[2][lanes.clone()]) - self.columns[2];
-        let vy = f32x8::from_slice(self.simd, &paths[3][lanes.clone()]) - self.columns[3];
-        let reach = f32x8::from_slice(self.simd, &paths[4][lanes]) + self.columns[4];
-        let nearest = (-(x * vx + y * vy) / (vx * vx + vy * vy + 1e-20)).max(self.from).min(STEP as f32);
-        let (x, y) = (x + vx * nearest, y + vy * nearest);
-        (x * x + y * y).simd_le(reach * reach).to_bitmask() as u32
     }
 }

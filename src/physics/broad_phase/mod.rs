@@ -2,10 +2,12 @@
 
 mod box_grid;
 mod grid;
+mod part;
+mod search;
 mod sort;
 
 pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
-pub use grid::Grid;
+pub use grid::{Grid, Tube};
 pub use sort::sort_into_grid;
 
 use super::body::Bodies;
@@ -23,7 +25,7 @@ pub struct Pair {
     pub b: u32,
 }
 
-/// The pairs of each strip, listed with the strip of their `a`. The broad phase and the surface
+/// The pairs of each strip, listed with the strip of one of their balls. The broad phase and the surface
 /// systems all add to these, because impacts are exact only if one resolver takes them in time order.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Pairs(Vec<Vec<Pair>>);
@@ -38,9 +40,9 @@ pub fn find_ball_pairs(
     let strips = bodies.strips();
     pairs.resize_with(strips.count, Vec::new);
     pairs.iter_mut().for_each(Vec::clear);
-    if physics.ball_collisions != BallCollisions::Off && !bodies.all_asleep() {
-        workers.for_each(pairs.iter_mut().enumerate(), |(strip, pairs)| {
-            let slots = strips.start(strip)..strips.start(strip + 1).min(bodies.all.len() as u32);
+    if physics.ball_collisions != BallCollisions::Off {
+        let jobs = pairs.iter_mut().enumerate().map(|(strip, pairs)| (bodies.active_slots(strip), pairs));
+        workers.for_each(jobs.filter(|(slots, _)| !slots.is_empty()), |(slots, pairs)| {
             dispatch!(Level::new(), simd => find_in_strip(simd, &grid, &bodies, slots, pairs));
         });
     }
@@ -49,25 +51,28 @@ pub fn find_ball_pairs(
 
 #[inline(always)]
 fn find_in_strip<S: Simd>(simd: S, grid: &Grid, bodies: &Bodies, slots: Range<u32>, pairs: &mut Vec<Pair>) {
-    let any_asleep = bodies.sleepers > 0;
-    let all_alike = !any_asleep && grid.outliers.is_empty();
-    // Of two balls, the one of higher rank lists the pair; if they are alike, the one that is first.
-    let rank = |slot: u32| match any_asleep && bodies.all[slot as usize].rest.asleep {
-        true => 0,
-        false => 1 + u8::from(grid.is_outlier(slot)),
+    let asleep = |slot: u32| bodies.sleepers > 0 && bodies.all[slot as usize].rest.asleep;
+    let parked = bodies.parked > 0;
+    if bodies.sleepers == 0 && grid.outliers.is_empty() {
+        return grid.sweep(simd, slots, |a, b| pairs.push(Pair { a, b }));
+    }
+    // Some balls search all around them, and the sweep leaves their pairs to them.
+    let searches = |slot: u32| if parked { !asleep(slot) } else { grid.is_outlier(slot) };
+    let mut list = |a, b| match (asleep(a), asleep(b)) {
+        (false, _) => pairs.push(Pair { a, b }),
+        (true, false) => pairs.push(Pair { a: b, b: a }),
+        (true, true) => {}
     };
-    let mut found = Vec::new();
-    for a in slots {
-        let own = if all_alike { 1 } else { rank(a) };
-        if own == 0 {
-            continue;
-        }
-        let everywhere = any_asleep || own == 2;
-        grid.search(simd, a, 0.0, if everywhere { 0 } else { a + 1 }, everywhere, &mut found);
-        for b in found.drain(..) {
-            if all_alike || (rank(b), a) < (own, b) {
-                pairs.push(Pair { a, b });
+    if !parked {
+        grid.sweep(simd, slots.clone(), |a, b| {
+            if !searches(a) && !searches(b) {
+                list(a, b);
             }
-        }
+        });
+    }
+    let mut found = Vec::new();
+    for a in slots.filter(|&slot| searches(slot)) {
+        grid.search(simd, a, 0.0, &mut found);
+        found.drain(..).filter(|&b| a < b || !searches(b)).for_each(|b| list(a, b));
     }
 }

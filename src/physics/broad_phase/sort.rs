@@ -3,26 +3,27 @@
 use super::box_grid::{Bounds, Cells};
 use super::grid::{Frame, Grid, margin};
 use crate::physics::body::{Bodies, Body, NONE};
-use crate::physics::gather::{Balls, Table, tables};
+use crate::physics::gather::{Balls, Table, mix, tables};
 use crate::physics::limits::{self, Limit, Refusal};
-use crate::physics::{BallMemory, BallSetAside, Physics, Room, STEP, StepReport, Workers};
+use crate::physics::{BallMemory, BallSetAside, Physics, Room, STEP, SolverMemory, StepReport, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// Balls that the layout is chosen from. Any layout gives the right pairs; a good one, sooner.
 const SAMPLES: usize = 128;
 /// Table entries for each ball. Sparser scenes fold.
-const CELLS_PER_BALL: usize = 4;
+const CELLS_PER_BALL: usize = 3;
 /// What an outlier costs, in searches of cells that fit the typical ball tightly.
 const OUTLIER_COST: f64 = 60.0;
 /// Rows that one job finds the cells of.
-const ROWS_PER_JOB: usize = 1024;
+const ROWS_PER_JOB: usize = 1280;
 
 /// Motion may take a ball past what a scene can start with, so only absurd values set it aside.
 const FARTHEST: Limit = limits::COORDINATE.widened(1e3);
 const FASTEST: Limit = limits::VELOCITY.widened(1e4);
 
-#[inline]
+#[inline(always)]
 fn check(table: &Table, row: usize, room: &Room) -> Result<(), Refusal> {
     FARTHEST.check_xy("position", table.positions[row].0)?;
     FASTEST.check_xy("velocity", table.velocities[row].0)?;
@@ -35,26 +36,104 @@ fn check(table: &Table, row: usize, room: &Room) -> Result<(), Refusal> {
 pub fn sort_into_grid(
     balls: Balls,
     (mut grid, mut bodies): (ResMut<Grid>, ResMut<Bodies>),
-    (room, physics, workers): (Res<Room>, Res<Physics>, Res<Workers>),
+    (room, physics, workers, memory): (Res<Room>, Res<Physics>, Res<Workers>, Res<SolverMemory>),
     mut report: ResMut<StepReport>,
     mut set_aside: MessageWriter<BallSetAside>,
 ) {
     let tables: Vec<_> = tables(&balls).collect();
     let count = tables.iter().map(|table| table.entities.len()).sum();
-    let grid = &mut *grid;
-    lay_out(grid, &sample(&tables, count, &room), count, physics.gravity);
-    (report.cell_size, report.cell_corner) = (grid.cells.size(), grid.cells.corner + grid.frame.origin);
-
-    // Each ball's entry holds its cell until the cells are counted.
-    let Bodies { slots, all, .. } = &mut *bodies;
+    let (grid, bodies) = (&mut *grid, &mut *bodies);
+    // Sleepers are parked when few balls are awake. Their layout then depends on them alone, so it
+    // can be kept, and keeping it changes no result.
+    let (sleepers, digest) = if memory.dormant.is_empty() { (0, 0) } else { digest_sleepers(&tables, &workers) };
+    let park = sleepers > 0 && 8 * (count - sleepers) <= count;
+    bodies.kept = if park && (bodies.parked, bodies.parked_digest) == (sleepers, digest) { sleepers } else { 0 };
+    (bodies.parked, bodies.parked_digest) = (if park { sleepers } else { 0 }, digest);
+    let Bodies { slots, all, kept, .. } = bodies;
+    let in_cell = |table: &Table, row: usize| !park || table.memories[row].rest.asleep;
     slots.resize(count, NONE);
+    if *kept == 0 {
+        let gridded = if park { sleepers } else { count };
+        lay_out(
+            grid,
+            &sample(&tables, count, |table, row| in_cell(table, row) && check(table, row, &room).is_ok()),
+            gridded,
+            physics.gravity,
+        );
+        sort_by_cell(grid, slots, &tables, &workers, |table, row| {
+            in_cell(table, row) && check(table, row, &room).is_ok()
+        });
+    }
+    let mut valid = grid.cell_of.len();
+    if valid < count {
+        let rows = tables.iter().flat_map(|table| (0..table.entities.len()).map(move |row| (table, row)));
+        for ((table, row), slot) in
+            rows.zip(slots).filter(|((table, row), slot)| **slot == NONE || !in_cell(table, *row))
+        {
+            *slot = NONE;
+            match check(table, row, &room) {
+                Ok(()) => (*slot, valid) = (valid as u32, valid + 1),
+                Err(_) if table.memories[row].slot == BallMemory::SET_ASIDE => {}
+                Err(reason) => {
+                    let ball = table.entities[row];
+                    warn!("ball {ball} is set aside: {reason}");
+                    set_aside.write(BallSetAside { ball, reason });
+                }
+            }
+        }
+    }
+    all.resize(valid, Body::BLANK);
+    (report.cell_size, report.cell_corner) =
+        (grid.cells.size(), grid.cells.corner + grid.frame.origin - grid.cells.size() / 2.0);
+}
+
+/// The number of sleepers, and a digest of all that is known of them.
+fn digest_sleepers(tables: &[Table], workers: &Workers) -> (usize, u64) {
+    let (count, digest, mut before) = (AtomicUsize::new(0), AtomicU64::new(0), 0);
+    for table in tables {
+        workers.for_each((0..table.entities.len()).step_by(ROWS_PER_JOB), |first| {
+            let rows =
+                (first..table.entities.len().min(first + ROWS_PER_JOB)).filter(|&row| table.memories[row].rest.asleep);
+            let (sleepers, sum) = rows.fold((0, 0_u64), |(sleepers, sum), row| {
+                let (position, velocity, memory) = (table.positions[row], table.velocities[row], table.memories[row]);
+                let numbers = [
+                    position.x,
+                    position.y,
+                    velocity.x,
+                    velocity.y,
+                    table.spins[row].0,
+                    table.radii[row].0,
+                    table.masses[row].0,
+                ];
+                let names = table.entities[row].to_bits()
+                    ^ (u64::from(memory.slot) << 40 | (before + row) as u64).rotate_left(20);
+                (sleepers + 1, sum.wrapping_add(mix(names, numbers)))
+            });
+            count.fetch_add(sleepers, Relaxed);
+            digest.fetch_add(sum, Relaxed);
+        });
+        before += table.entities.len();
+    }
+    (count.into_inner(), digest.into_inner())
+}
+
+/// Gives slots to the balls that are `wanted`, in the order of their cells, and [`NONE`] to the rest.
+fn sort_by_cell(
+    grid: &mut Grid,
+    slots: &mut [u32],
+    tables: &[Table],
+    workers: &Workers,
+    wanted: impl Fn(&Table, usize) -> bool + Sync,
+) {
+    // Each ball's entry holds its cell until the cells are counted.
+    let (frame, layout) = (grid.frame, grid.cells);
     let mut rest = &mut slots[..];
-    for table in &tables {
+    for table in tables {
         let own = rest.split_off_mut(..table.entities.len()).expect("the tables were counted");
         workers.for_each(own.chunks_mut(ROWS_PER_JOB).enumerate(), |(job, cells)| {
             for (row, cell) in (job * ROWS_PER_JOB..).zip(cells) {
-                let home = grid.frame.home(table.positions[row].0, table.velocities[row].0);
-                *cell = check(table, row, &room).map_or(NONE, |()| grid.cells.index(home) as u32);
+                let home = frame.home(table.positions[row].0, table.velocities[row].0);
+                *cell = if wanted(table, row) { layout.index(home) as u32 } else { NONE };
             }
         });
     }
@@ -69,22 +148,11 @@ pub fn sort_into_grid(
         valid += *start;
         *start = valid;
     }
+    grid.cell_of.resize(valid as usize, 0);
     for slot in slots.iter_mut().rev().filter(|cell| **cell != NONE) {
         let start = &mut grid.starts[*slot as usize];
         *start -= 1;
-        *slot = *start;
-    }
-    all.resize(valid as usize, Body::BLANK);
-
-    if all.len() < count {
-        let rows = tables.iter().flat_map(|table| (0..table.entities.len()).map(move |row| (table, row)));
-        for (table, row) in rows.filter(|(table, row)| table.memories[*row].slot != BallMemory::SET_ASIDE) {
-            if let Err(reason) = check(table, row, &room) {
-                let ball = table.entities[row];
-                warn!("ball {ball} is set aside: {reason}");
-                set_aside.write(BallSetAside { ball, reason });
-            }
-        }
+        grid.cell_of[*start as usize] = std::mem::replace(slot, *start);
     }
 }
 
@@ -95,15 +163,14 @@ struct Sample {
     falls: bool,
 }
 
-fn sample(tables: &[Table], count: usize, room: &Room) -> Vec<Sample> {
+fn sample(tables: &[Table], count: usize, wanted: impl Fn(&Table, usize) -> bool) -> Vec<Sample> {
     // Golden-ratio strides cannot fall in step with the rows of a lattice.
     let spread = |i: usize| ((u64::from((i as u32).wrapping_mul(0x9E37_79B9)) * count as u64) >> 32) as usize;
     let pick = |i| {
         let mut row = if count <= SAMPLES { i } else { spread(i) };
         let table =
             tables.iter().find(|table| row.checked_sub(table.entities.len()).map(|rest| row = rest).is_none())?;
-        check(table, row, room).ok()?;
-        Some(Sample {
+        wanted(table, row).then(|| Sample {
             position: table.positions[row].0,
             velocity: table.velocities[row].0,
             radius: table.radii[row].0,
@@ -130,7 +197,7 @@ fn lay_out(grid: &mut Grid, samples: &[Sample], count: usize, gravity: DVec2) {
     let reach = cheapest_reach(samples.iter().map(extent).collect());
     let point = |s: &Sample| Bounds::swept(s.position - frame.origin, s.position - frame.origin, reach);
     let area = samples.iter().map(point).reduce(Bounds::union).unwrap_or_default();
-    let area = area.grown((area.max - area.min).min_element() * 0.03);
+    let area = area.grown(area.half.min_element() * 0.06);
     (grid.frame, grid.reach) = (frame, reach);
     grid.cells = Cells::new(area, 2.0 * reach, CELLS_PER_BALL * count);
     grid.outliers.reset(Cells::new(area, 8.0 * reach, count / 2));

@@ -4,7 +4,7 @@
 //! gives the same bits.
 
 use crate::physics::tolerances::{DAMPING, STIFFNESS};
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 
 pub const LANES: usize = 8;
 
@@ -68,22 +68,14 @@ fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
 
-/// Picks lanes from `a` (0 to 7) and `b` (8 to 15). With constant indices it is one instruction.
-#[inline(always)]
-fn shuffle<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>, from: [usize; LANES]) -> f32x8<S> {
-    let both = [a.to_array(), b.to_array()];
-    let pick = |lane: usize| both[from[lane] / LANES][from[lane] % LANES];
-    f32x8::load_array(simd, [pick(0), pick(1), pick(2), pick(3), pick(4), pick(5), pick(6), pick(7)])
-}
-
-/// Transposes two 4 × 4 blocks that lie side by side.
+/// Transposes two 4 × 4 blocks that lie side by side: first single lanes change places, then pairs.
 #[inline(always)]
 fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    const LOW: [usize; LANES] = [0, 8, 1, 9, 4, 12, 5, 13];
-    const HIGH: [usize; LANES] = [2, 10, 3, 11, 6, 14, 7, 15];
-    let (a, b) = (shuffle(simd, r0, r2, LOW), shuffle(simd, r1, r3, LOW));
-    let (c, d) = (shuffle(simd, r0, r2, HIGH), shuffle(simd, r1, r3, HIGH));
-    [shuffle(simd, a, b, LOW), shuffle(simd, a, b, HIGH), shuffle(simd, c, d, LOW), shuffle(simd, c, d, HIGH)]
+    let (odd, upper) = (mask32x8::from_bitmask(simd, 0b1010_1010), mask32x8::from_bitmask(simd, 0b1100_1100));
+    let (a, b) = (odd.select(r1.slide_within_blocks::<3>(r1), r0), odd.select(r1, r0.slide_within_blocks::<1>(r0)));
+    let (c, d) = (odd.select(r3.slide_within_blocks::<3>(r3), r2), odd.select(r3, r2.slide_within_blocks::<1>(r2)));
+    let (ac, bd) = (a.slide_within_blocks::<2>(c), b.slide_within_blocks::<2>(d));
+    [upper.select(ac, a), upper.select(bd, b), upper.select(c, ac), upper.select(d, bd)]
 }
 
 #[inline(always)]
@@ -97,7 +89,7 @@ fn gather<S: Simd>(simd: S, rows: &[[f32; 4]], at: &[u32; LANES]) -> [f32x8<S>; 
 }
 
 #[inline(always)]
-fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: &[u32; LANES], columns: [f32x8<S>; 4]) {
+fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: [u32; LANES], columns: [f32x8<S>; 4]) {
     for (lane, pair) in transpose(simd, columns).into_iter().enumerate() {
         let (low, high) = pair.split();
         low.store_array(&mut rows[at[lane] as usize]);
@@ -107,6 +99,7 @@ fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: &[u32; LANES], columns: 
 
 /// The motions of both sides of eight contacts, while they are worked on.
 struct Sides<S: Simd> {
+    rows: [[u32; LANES]; 2],
     a: [f32x8<S>; 4],
     b: [f32x8<S>; 4],
     normal: [f32x8<S>; 2],
@@ -116,7 +109,12 @@ impl<S: Simd> Sides<S> {
     #[inline(always)]
     fn new(simd: S, batch: &Batch, motions: &[Motion]) -> Self {
         let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
-        Self { a: gather(simd, motions, &batch.a), b: gather(simd, motions, &batch.b), normal }
+        Self {
+            rows: [batch.a, batch.b],
+            a: gather(simd, motions, &batch.a),
+            b: gather(simd, motions, &batch.b),
+            normal,
+        }
     }
 
     /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
@@ -136,9 +134,9 @@ impl<S: Simd> Sides<S> {
     }
 
     #[inline(always)]
-    fn store(self, simd: S, batch: &Batch, motions: &mut [Motion]) {
-        scatter(simd, motions, &batch.a, self.a);
-        scatter(simd, motions, &batch.b, self.b);
+    fn store(self, simd: S, motions: &mut [Motion]) {
+        scatter(simd, motions, self.rows[0], self.a);
+        scatter(simd, motions, self.rows[1], self.b);
     }
 }
 
@@ -172,7 +170,7 @@ impl Batch {
         if laws.rolling_resistance > 0.0 {
             sides.turn(simd, self, load(simd, &self.rolling_impulse));
         }
-        sides.store(simd, self, motions);
+        sides.store(simd, motions);
     }
 
     /// Corrects the impulses once. With `SPRING` the contacts push overlaps apart; without, they
@@ -180,7 +178,7 @@ impl Batch {
     #[inline(always)]
     pub fn solve<S: Simd, const SPRING: bool>(&mut self, simd: S, motions: &mut [Motion], laws: Laws) {
         let mut sides = Sides::new(simd, self, motions);
-        let Sides { a, b, normal: [nx, ny] } = sides;
+        let Sides { a, b, normal: [nx, ny], .. } = sides;
         let (mass, gap) = (load(simd, &self.mass), load(simd, &self.gap));
         let (vx, vy) = (b[0] - a[0], b[1] - a[1]);
 
@@ -212,7 +210,7 @@ impl Batch {
             self.rolling_impulse = impulse.to_array();
             sides.turn(simd, self, impulse - before);
         }
-        sides.store(simd, self, motions);
+        sides.store(simd, motions);
     }
 }
 

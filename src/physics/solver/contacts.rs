@@ -11,12 +11,17 @@ use bevy::math::DVec2;
 /// The members of a strip, each with its row in the strip's run of motions.
 #[inline]
 fn members<'a>(group: &'a Group, bodies: &'a mut [Body]) -> impl Iterator<Item = (usize, &'a mut Body)> {
-    (1..).zip(bodies).zip(&group.used).filter(|(_, mask)| **mask != 0).map(|(member, _)| member)
+    bodies
+        .iter_mut()
+        .zip(&group.used)
+        .enumerate()
+        .filter(|(_, (_, mask))| **mask != 0)
+        .map(|(i, (body, _))| (i + 1, body))
 }
 
 #[inline]
 fn motion(body: &Body) -> Motion {
-    [body.velocity.x, body.velocity.y, body.rim_speed, body.inverse_mass].map(|value| value as f32)
+    [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, body.inverse_mass as f32]
 }
 
 impl Step<'_> {
@@ -32,8 +37,8 @@ impl Step<'_> {
             rolling_resistance: self.physics.rolling_resistance as f32,
         };
 
+        self.move_fixed_things(DVec2::ZERO);
         self.for_each_strip(|group, bodies, motions, places| {
-            motions[0] = Motion::default();
             for (row, body) in members(group, bodies) {
                 body.advance(now, gravity);
                 (motions[row], places[row]) = (motion(body), place(body.position));
@@ -43,10 +48,7 @@ impl Step<'_> {
         self.run_seams(Pass::Relax, laws);
 
         // Gravity is the same for all members, so the solver sees the fixed things rise instead.
-        let rise = (-gravity * self.substep).as_vec2();
-        for strip in 0..self.strips.count {
-            self.solver.motions[strip * (self.strips.size() + 1)] = [rise.x, rise.y, 0.0, 0.0];
-        }
+        self.move_fixed_things(-gravity * self.substep);
         self.run_seams(Pass::WarmStart, laws);
         self.for_each_strip(|group, _, motions, places| {
             group.run(Pass::WarmStart, motions, places, laws);
@@ -57,6 +59,12 @@ impl Step<'_> {
         let work = self.apply_impulses();
         if work.total() > 0.0 {
             self.take_back_gains();
+        }
+    }
+
+    fn move_fixed_things(&mut self, velocity: DVec2) {
+        for row in self.solver.motions.iter_mut().step_by(self.strips.size() + 1) {
+            *row = [velocity.x as f32, velocity.y as f32, 0.0, 0.0];
         }
     }
 

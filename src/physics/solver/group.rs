@@ -165,8 +165,8 @@ impl Group {
     #[inline]
     pub fn forces(&mut self, lane: Lane, rate: f32) -> Carried {
         let (batch, i) = self.batch(lane);
-        let [normal, tangent, rolling] =
-            [batch.normal_impulse[i], batch.tangent_impulse[i], batch.rolling_impulse[i]].map(|j| j * rate);
+        let (normal, tangent, rolling) =
+            (batch.normal_impulse[i] * rate, batch.tangent_impulse[i] * rate, batch.rolling_impulse[i] * rate);
         Carried { normal, tangent, rolling, squeeze: 0.0 }
     }
 

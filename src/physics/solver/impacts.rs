@@ -35,6 +35,15 @@ impl PartialOrd for Event {
     }
 }
 
+impl Event {
+    /// The same event under other numbers, if both parties have one.
+    #[inline]
+    pub fn renumbered(mut self, number: impl Fn(u32) -> Option<u32>) -> Option<Self> {
+        self.watched.pair = Pair { a: number(self.watched.pair.a)?, b: number(self.watched.pair.b)? };
+        Some(self)
+    }
+}
+
 /// How an impact ends.
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
@@ -90,6 +99,11 @@ impl Step<'_> {
         let meeting = other.meet(ball, now, gravity);
         let resting = self.find_contact(pair).is_some();
         let outcome = if resting { Outcome::Pack } else { self.outcome(pair, &meeting) };
+        if self.tile.is_some() && outcome != Outcome::Bounce {
+            // A tile cannot hold resting contacts, so it gives up.
+            self.tile = None;
+            return self.solver.events.clear();
+        }
         let rebound = if outcome == Outcome::Bounce { other.restitution(&self.physics) * meeting.closing } else { 0.0 };
         let struck = match other {
             Other::Ball(body) => Struck::Ball(body.entity),
@@ -114,7 +128,8 @@ impl Step<'_> {
                 true => impulse::swap(a, b, meeting.normal),
                 false => impulse::bounce(a, b, meeting.normal, rebound, self.physics.friction),
             };
-        if meeting.closing > STILL_SPEED || outcome == Outcome::Bounce {
+        let is_own = self.tile.as_ref().is_none_or(|own| own.contains(&pair.a));
+        if is_own && (meeting.closing > STILL_SPEED || outcome == Outcome::Bounce) {
             self.solver.impacts.push(Impact {
                 time: self.memory.time() + now,
                 ball: a.entity,

@@ -93,7 +93,7 @@ impl<'a> Other<'a> {
         };
         let offset = target - position;
         let distance = offset.length();
-        let normal = if distance > 0.0 { offset / distance } else { DVec2::ZERO };
+        let normal = if distance > 0.0 { offset * (1.0 / distance) } else { DVec2::ZERO };
         Meeting {
             normal,
             gap: distance - ball.radius - self.radius(),
@@ -142,7 +142,12 @@ fn time_to_point(start: DVec2, velocity: DVec2, acceleration: DVec2, reach: f64,
     for _ in 0..40 {
         let (p, v) = (start + (velocity + acceleration * (time / 2.0)) * time, velocity + acceleration * time);
         let curve = v.length_squared() + p.dot(acceleration) + v.dot(acceleration).min(0.0) * (horizon - time);
-        let wait = first_descent((p.length_squared() - reach * reach).max(0.0), 2.0 * p.dot(v), curve)?;
+        let (value, slope, left) = ((p.length_squared() - reach * reach).max(0.0), 2.0 * p.dot(v), horizon - time);
+        // Most pairs cannot close the gap in time, which shows without a square root.
+        if value + (slope.min(0.0) + curve.min(0.0) * left) * left > 0.0 {
+            return None;
+        }
+        let wait = first_descent(value, slope, curve)?;
         time += wait;
         if time > horizon {
             return None;

@@ -16,6 +16,7 @@ mod remember;
 mod replan;
 mod sorting;
 mod substeps;
+mod tiles;
 
 pub use book::{Carried, ContactBook};
 pub use meeting::Other;
@@ -31,6 +32,10 @@ use batch::{Motion, Place};
 use group::Group;
 use impacts::Event;
 use std::collections::BinaryHeap;
+use std::ops::Range;
+
+/// Steps that pass without tiles after they have failed.
+const TILE_PAUSE: u64 = 10;
 
 /// The solver's working space. Nothing in it outlasts a step but the allocations.
 #[derive(Resource, Default)]
@@ -47,6 +52,7 @@ pub struct Solver {
     unplanned: Vec<(u32, Cause)>,
     neighbours: Vec<u32>,
     impacts: Vec<Impact>,
+    scratch: Vec<tiles::Scratch>,
     /// Pairs that overlap more than their load explains, each with the overlap that it does, m.
     pub overlaps: Vec<(Pair, f32)>,
 }
@@ -88,8 +94,12 @@ struct Step<'a> {
     boundary: f64,
     has_members: bool,
     has_sleepers: bool,
+    /// Slots before this one hold sleepers.
+    first_active: u32,
     events_taken: u32,
     woken: usize,
+    /// If this is a tile's copy of the step: the slots whose impacts it reports.
+    tile: Option<Range<u32>>,
     islands: Option<energy_guard::Islands>,
 }
 
@@ -102,12 +112,13 @@ pub fn resolve_collisions(
     mut impacts: MessageWriter<Impact>,
 ) {
     if bodies.sleepers == 0 {
-        memory.substeps.fit_to(pairs.iter().map(Vec::len).sum());
+        memory.substeps.fit_to(bodies.all.len());
     }
     let substeps = memory.substeps.count;
     let mut step = Step {
         strips: bodies.strips(),
         has_sleepers: bodies.sleepers > 0,
+        first_active: bodies.kept as u32,
         solver: &mut solver,
         bodies: &mut bodies.all,
         grid: &mut grid,
@@ -122,28 +133,24 @@ pub fn resolve_collisions(
         has_members: false,
         events_taken: 0,
         woken: 0,
+        tile: None,
         islands: None,
     };
-    step.sort_pairs(&mut pairs);
+    let events = step.sort_pairs(&mut pairs);
     report.lap(Stage::Sorting);
-    for substep in 1..=substeps {
-        step.now = step.boundary;
-        step.boundary = if substep == substeps { STEP } else { f64::from(substep) * step.substep };
-        if step.has_members {
-            step.solve_contacts();
-            report.lap(Stage::Contacts);
-            step.predict_watched();
-        }
-        step.replan_all();
-        step.resolve_impacts();
-        if step.has_members {
-            report.lap(Stage::Impacts);
-        }
+    let try_tiles = step.suits_tiles() && memory.steps >= memory.tiles_from;
+    let tiled = try_tiles && step.run_in_tiles(&events);
+    if !tiled {
+        step.solver.queue(events.into_iter().flatten());
+        step.run_substeps(substeps, &mut report);
     }
 
     let (events, woken) = (step.events_taken, step.woken);
-    bodies.sleepers -= woken;
+    bodies.note_woken(woken);
     memory.impacts = events;
+    if try_tiles && !tiled {
+        memory.tiles_from = memory.steps + TILE_PAUSE;
+    }
     memory.impact_reserve = (memory.impact_reserve + IMPACT_REFILL).saturating_sub(events).min(IMPACT_RESERVE);
     let on_room = |impact: &&Impact| matches!(impact.other, Struck::Surface(kind, _) if kind.is_room());
     report.wall_impulse = solver.impacts.iter().filter(on_room).fold(0.0, |sum, impact| sum + impact.impulse);
@@ -152,7 +159,33 @@ pub fn resolve_collisions(
     report.lap(Stage::Impacts);
 }
 
+impl Solver {
+    /// Fills the queue anew.
+    fn queue(&mut self, events: impl Iterator<Item = Event>) {
+        let mut list = std::mem::take(&mut self.events).into_vec();
+        list.clear();
+        list.extend(events);
+        self.events = list.into();
+    }
+}
+
 impl Step<'_> {
+    fn run_substeps(&mut self, substeps: u32, report: &mut StepReport) {
+        // Balls that have just woken need their contacts before the first round.
+        self.replan_all();
+        for substep in 1..=substeps {
+            self.now = self.boundary;
+            self.boundary = if substep == substeps { STEP } else { f64::from(substep) * self.substep };
+            if self.has_members {
+                report.lap(Stage::Impacts);
+                self.solve_contacts();
+                report.lap(Stage::Contacts);
+                self.predict_watched();
+            }
+            self.replan_all();
+            self.resolve_impacts();
+        }
+    }
     #[inline]
     fn parties(&self, pair: Pair) -> (&Body, Other<'_>) {
         (&self.bodies[pair.a as usize], Other::new(pair.b, self.bodies, self.surfaces))

@@ -54,7 +54,8 @@ pub fn remember_contacts(
             overlaps.extend(tally.overlaps);
         }
     }
-    memory.substeps.update(deepest, report.contacts, *sleepers > 0);
+    let settling = *sleepers > 0 || 100 * report.impacts < report.contacts;
+    memory.substeps.update(deepest, all.len(), report.contacts, settling);
     std::mem::swap(&mut memory.contacts, book);
     report.lap(Stage::Sorting);
 }
@@ -91,7 +92,7 @@ impl Closing<'_> {
                 let lighter = bodies[a as usize].inverse_mass.max(bodies[b as usize].inverse_mass);
                 let pressed = f64::from(carried.normal) * lighter > self.least_press;
                 bodies[a as usize].rest.buried |= pressed;
-                bodies[b as usize].rest.buried |= pressed;
+                bodies[b as usize].rest.buried |= pressed && !contact.lane.fixed;
             }
 
             let ball = &bodies[a as usize];

@@ -40,7 +40,7 @@ impl Step<'_> {
 
             neighbours.clear();
             if self.physics.ball_collisions != BallCollisions::Off {
-                self.grid.search(simd, slot, self.now, 0, true, &mut neighbours);
+                self.grid.search(simd, slot, self.now, &mut neighbours);
             }
             self.surfaces.near(self.grid.tube(slot, self.now), &mut neighbours);
             if self.has_members || self.has_sleepers {
@@ -69,8 +69,8 @@ impl Step<'_> {
         neighbours.retain(|&b| {
             let pair = Pair { a: slot, b };
             let (ball, other) = self.parties(pair);
-            if disturbs(ball, other) || cause == Cause::Waking && matches!(other, Other::Ball(body) if body.rest.asleep)
-            {
+            let spreads = cause == Cause::Waking && ball.rest.buried;
+            if disturbs(ball, other) || spreads && matches!(other, Other::Ball(body) if body.rest.asleep) {
                 self.wake(b);
             }
             let resting = self.keep_contact(pair, cause) || self.make_contact(pair, cause);

@@ -49,12 +49,13 @@ pub(super) fn rests(ball: &Body, other: Other, meeting: &Meeting, carried: &Carr
 /// Whether `ball` wakes `other` by coming near it.
 #[inline]
 pub(super) fn disturbs(ball: &Body, other: Other) -> bool {
-    matches!(other, Other::Ball(body) if body.rest.asleep && (!body.rest.buried || ball.faster_than(BRISK)))
+    matches!(other, Other::Ball(body) if body.rest.asleep && ball.faster_than(if body.rest.buried { BRISK } else { CALM_ALONE }))
 }
 
 impl Step<'_> {
     /// Enters the resting pairs in the book, leaves the others in `pairs` and predicts their impacts.
-    pub(super) fn sort_pairs(&mut self, pairs: &mut Pairs) {
+    /// Returns those, by strip.
+    pub(super) fn sort_pairs(&mut self, pairs: &mut Pairs) -> Vec<Vec<Event>> {
         let solver = &mut *self.solver;
         solver.book.reset(self.strips);
         solver.groups.resize_with(self.strips.count + 1, Default::default);
@@ -70,18 +71,15 @@ impl Step<'_> {
         self.has_members = self.solver.book.count() > 0;
         self.predict_others(pairs, &mut findings);
 
-        let mut events = std::mem::take(&mut self.solver.events).into_vec();
-        events.clear();
+        let mut events = Vec::new();
         for found in findings {
-            events.extend(found.events);
+            events.push(found.events);
             self.solver.watched.extend(found.watched);
             self.solver.overlaps.extend(found.overlaps);
             self.solver.unplanned.extend(found.unsupported.into_iter().map(|slot| (slot, Cause::Push)));
             found.sleepers.into_iter().for_each(|slot| self.wake(slot));
         }
-        self.solver.events = events.into();
-        // Those woken need their contacts before the first round.
-        self.replan_all();
+        events
     }
 
     fn enter_resting(&mut self, pairs: &mut Pairs, findings: &mut [Findings]) {
@@ -129,8 +127,9 @@ impl Step<'_> {
                 }
             }
             if had_members {
-                let own = (self.strips.start(strip)..)
-                    .zip(self.bodies.chunks(self.strips.size()).nth(strip).unwrap_or_default());
+                let slots = self.strips.start(strip).max(self.first_active)
+                    ..self.strips.start(strip + 1).min(self.bodies.len() as u32);
+                let own = slots.map(|slot| (slot, &self.bodies[slot as usize]));
                 let let_go = own.filter(|&(slot, body)| !self.is_member(slot) && !body.falls && !body.rest.asleep);
                 found.unsupported.extend(let_go.map(|(slot, _)| slot));
             }

@@ -8,7 +8,7 @@ pub use clearance::Clearance;
 pub use surface::Surface;
 
 use super::body::{Bodies, Body};
-use super::broad_phase::{Bounds, BoxGrid, Cells, Grid, Pair, Pairs, drop_repeats};
+use super::broad_phase::{Bounds, BoxGrid, Cells, Grid, Pair, Pairs, Tube, drop_repeats};
 use super::limits::Refusal;
 use super::tolerances::DEEPEST;
 use super::{Peg, Physics, Room, Segment, Stage, Stairs, StepReport, SurfaceKind, Workers};
@@ -23,9 +23,6 @@ const SURFACE: u32 = 1 << 31;
 const ROOM_SIDES: usize = 4;
 /// About the most entries in a grid of surfaces, however long or large they are.
 const MOST_ENTRIES: f64 = 2e6;
-
-/// The stretch of a ball's path that is left of the step: both ends and the radius.
-pub type Tube = (DVec2, DVec2, f64);
 
 /// Everything fixed that a ball can hit.
 #[derive(Resource, Default)]
@@ -72,10 +69,11 @@ impl Surfaces {
 
     #[inline]
     fn walls_near(&self, (from, to, radius): Tube, found: &mut Vec<u32>) {
-        let Bounds { min, max } = Bounds::swept(from, to, radius);
+        let bounds = Bounds::swept(from, to, radius);
+        let (min, max) = (bounds.min(), bounds.max());
         let (width, top) = (self.room.width, self.room.headroom());
         let reached = [min.y <= 0.0, min.x <= 0.0, max.x >= width, max.y >= top];
-        if reached != [false; ROOM_SIDES] {
+        if reached[0] | reached[1] | reached[2] | reached[3] {
             // A ball behind a wall is brought back when the step ends.
             let sides = (0..ROOM_SIDES).filter(|&side| reached[side] && self.all[side].height(from) > 0.0);
             found.extend(sides.map(|side| side as u32 | SURFACE));
@@ -156,13 +154,13 @@ impl Index {
         let Some(bounds) = surfaces.iter().map(|s| stretch(s, 0.0, s.span[1])).reduce(Bounds::union) else {
             return default();
         };
-        let (extent, cells) = (bounds.max - bounds.min, (4 * surfaces.len()).max(1024));
+        let (extent, cells) = (bounds.half * 2.0, (4 * surfaces.len()).max(1024));
         let length: f64 = surfaces.iter().map(|s| s.span[1]).sum();
         let area: f64 = surfaces.iter().map(|s| 4.0 * s.radius * s.radius).sum();
         let fitting = (extent.element_product() / cells as f64).sqrt().max(extent.max_element() / cells as f64);
         let size = fitting.max(4.0 * length / MOST_ENTRIES).max((area / MOST_ENTRIES).sqrt()).max(1e-4);
         let mut grid = BoxGrid::default();
-        grid.reset(Cells::new(bounds, size, 8 * cells));
+        grid.reset(Cells::new(bounds, size, 4 * cells));
         for (index, surface) in all.iter().enumerate().skip(first) {
             // A slanted line is listed piece by piece, since its box is mostly empty.
             let pieces = (surface.span[1] / size).ceil().max(1.0);
@@ -217,18 +215,15 @@ pub struct Pairing<'w> {
 
 impl Pairing<'_> {
     fn pair_with(&mut self, near: impl Fn(Tube, &mut Vec<u32>) + Sync) {
-        let (bodies, grid, strips) = (&*self.bodies, &*self.grid, self.bodies.strips());
-        if bodies.all_asleep() {
-            return;
-        }
-        let jobs = self.pairs.iter_mut().zip(bodies.all.chunks(strips.size())).enumerate();
-        self.workers.for_each(jobs, |(strip, (pairs, own))| {
+        let (bodies, grid) = (&*self.bodies, &*self.grid);
+        let jobs = self.pairs.iter_mut().enumerate().map(|(strip, pairs)| (bodies.active_slots(strip), pairs));
+        self.workers.for_each(jobs.filter(|(slots, _)| !slots.is_empty()), |(slots, pairs)| {
             let mut found = Vec::new();
-            for (a, _) in (strips.start(strip)..).zip(own).filter(|(_, body)| bodies.sleepers == 0 || !body.rest.asleep)
-            {
-                near(grid.tube(a, 0.0), &mut found);
+            for (a, tube) in slots.clone().zip(grid.tubes(slots)) {
+                near(tube, &mut found);
                 if !found.is_empty() {
-                    pairs.extend(found.drain(..).map(|b| Pair { a, b }));
+                    let awake = !bodies.all[a as usize].rest.asleep;
+                    pairs.extend(found.drain(..).filter(|_| awake).map(|b| Pair { a, b }));
                 }
             }
         });
@@ -258,14 +253,10 @@ pub fn collide_with_segments_and_pegs(surfaces: Res<Surfaces>, mut pairing: Pair
 /// Puts a ball that a wall or a staircase has moved over back at its surface, with no change of
 /// speed. Easing does the rest in the next steps.
 pub fn lift_out_of_solids(mut bodies: ResMut<Bodies>, surfaces: Res<Surfaces>, workers: Res<Workers>) {
-    if bodies.all_asleep() {
-        return;
-    }
-    let size = bodies.strips().size();
     let valid = surfaces.stairs.iter().map(|(_, stairs)| *stairs).filter(|stairs| stairs.check().is_ok());
     let staircases: Vec<_> = valid.collect();
-    workers.for_each(bodies.all.chunks_mut(size), |strip| {
-        for body in strip {
+    workers.for_each(bodies.active(), |(_, strip)| {
+        for body in strip.iter_mut().filter(|body| !body.rest.asleep) {
             keep_inside(body, &surfaces.room);
             if !staircases.is_empty() {
                 stairs::lift_out(body, &staircases, &surfaces.room);
@@ -277,8 +268,10 @@ pub fn lift_out_of_solids(mut bodies: ResMut<Bodies>, surfaces: Res<Surfaces>, w
 #[inline]
 fn keep_inside(body: &mut Body, room: &Room) {
     let clearance = body.radius * (1.0 - DEEPEST);
-    let inside = body.position.max(DVec2::splat(clearance)).min(DVec2::new(room.width, room.headroom()) - clearance);
-    if inside != body.position {
+    let (low, high) = (DVec2::splat(clearance), DVec2::new(room.width, room.headroom()) - clearance);
+    let DVec2 { x, y } = body.position;
+    if (x < low.x) | (y < low.y) | (x > high.x) | (y > high.y) {
+        let inside = body.position.max(low).min(high);
         let depth = inside - body.position;
         // Balls from different depths land apart, so that easing can tell which way each goes.
         body.position = inside + depth * (body.radius * DEEPEST / (depth.length() + body.radius));
