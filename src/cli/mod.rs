@@ -1,6 +1,9 @@
 //! The command line.
 
+mod graphics;
+mod play;
 mod progress;
+mod record;
 mod run;
 mod scenes;
 
@@ -38,6 +41,8 @@ enum Command {
     },
     /// Simulate with no window and no GPU, then print a summary
     Run(run::Run),
+    /// Draw a picture or a clip, with no display
+    Record(record::Record),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -86,7 +91,8 @@ fn seconds(text: &str) -> Result<f64, String> {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => Ok(()),
+        None => play::play(&cli.scene, &cli.options),
+        Some(Command::Record(record)) => record.execute(),
         Some(Command::Scenes { name }) => scenes::print(name.as_deref()),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Completions { shell }) => {

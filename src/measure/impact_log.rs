@@ -29,7 +29,8 @@ pub enum Party {
 
 /// The impacts that `cursor` has not yet seen. Of two balls, the lower id comes first.
 pub fn step_impacts<'a>(world: &'a World, cursor: &'a mut MessageCursor<Impact>) -> impl Iterator<Item = LoggedImpact> {
-    let id = |ball| world.get::<BallId>(ball).map(|id| id.0);
+    let ids = world.try_query::<&BallId>();
+    let id = move |ball| Some(ids.as_ref()?.get_manual(world, ball).ok()?.0);
     cursor.read(world.resource::<Messages<Impact>>()).filter_map(move |impact| {
         let Impact { time, ball, other, point, speed_before, speed_after, impulse, .. } = *impact;
         let (a, b) = match (id(ball)?, other) {

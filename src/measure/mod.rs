@@ -1,14 +1,16 @@
 //! Measurements, shared by the panel and the command line.
 
 mod histogram;
+mod history;
 mod impact_log;
 mod tables;
 mod totals;
 
 pub use histogram::{Histogram, rayleigh};
+pub use history::{Followed, History, Sample, Tally, record_step};
 pub use impact_log::{IMPACT_HEADER, LoggedImpact, step_impacts};
 pub use tables::{STATE_HEADER, write_states};
-pub use totals::{Totals, pressure, temperatures};
+pub use totals::{SPECIES_COUNT, Totals, pressure};
 
 /// A number to six significant digits, for a person to read.
 pub fn significant(value: f64) -> String {

@@ -5,6 +5,8 @@ use crate::scene::{SPECIES, Species};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+pub const SPECIES_COUNT: usize = SPECIES.max as usize + 1;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
     pub balls: usize,
@@ -16,19 +18,23 @@ pub struct Totals {
     pub potential: f64,
     /// kg m/s.
     pub momentum: DVec2,
+    /// The number of balls of each species, and their kinetic energy of straight motion, J.
+    pub species: [(usize, f64); SPECIES_COUNT],
 }
 
 impl Totals {
     pub fn of(world: &mut World) -> Self {
         let (mut totals, mut moment) = (Self::default(), DVec2::ZERO);
-        let mut balls = world.query::<(&Position, &Velocity, &Spin, &Radius, &Mass)>();
-        balls.iter(world).for_each(|(position, velocity, spin, radius, mass)| {
-            totals.balls += 1;
-            totals.translational += mass.0 * velocity.length_squared() / 2.0;
+        let mut balls = world.query::<(&Position, &Velocity, &Spin, &Radius, &Mass, &Species)>();
+        balls.iter(world).for_each(|(position, velocity, spin, radius, mass, species)| {
+            let (count, energy) = &mut totals.species[usize::from(species.0) % SPECIES_COUNT];
+            (*count, *energy) = (*count + 1, *energy + mass.0 * velocity.length_squared() / 2.0);
             totals.rotational += mass.0 * (spin.0 * radius.0).powi(2) / 4.0;
             totals.momentum += mass.0 * velocity.0;
             moment += mass.0 * position.0;
         });
+        totals.balls = totals.species.iter().map(|(count, _)| count).sum();
+        totals.translational = totals.species.iter().map(|(_, energy)| energy).sum();
         totals.potential = 0.0 - world.resource::<Physics>().gravity.dot(moment);
         totals
     }
@@ -45,16 +51,12 @@ impl Totals {
     pub fn temperature(&self) -> f64 {
         self.translational / self.balls.max(1) as f64
     }
-}
 
-/// The [temperature](Totals::temperature) of each species, and its number of balls.
-pub fn temperatures(world: &mut World) -> [(f64, usize); SPECIES.max as usize + 1] {
-    let mut sums = [(0.0, 0); SPECIES.max as usize + 1];
-    world.query::<(&Velocity, &Mass, &Species)>().iter(world).for_each(|(velocity, mass, species)| {
-        let (energy, count) = &mut sums[usize::from(species.0)];
-        (*energy, *count) = (*energy + mass.0 * velocity.length_squared() / 2.0, *count + 1);
-    });
-    sums.map(|(energy, count)| (energy / count.max(1) as f64, count))
+    /// The temperature of one species, if it has any balls.
+    pub fn temperature_of(&self, species: usize) -> Option<f64> {
+        let (count, energy) = self.species[species];
+        (count > 0).then(|| energy / count as f64)
+    }
 }
 
 /// The mean force on each metre of the room's sides, N/m, from the impulse on them in `seconds`.

@@ -32,10 +32,23 @@ pub struct Load(pub f32);
 /// What a ball did in the last step, for drawing it between steps. The physics writes it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Track {
-    /// How far the centre moved, m.
-    pub moved: Vec2,
+    /// The two ends of a straight leg of the path: the offset from the present [`Position`], m, and
+    /// the share of the step that had passed there.
+    pub(super) leg: [Vec3; 2],
     /// How far the ball has turned since it was spawned, rad, within ±π.
-    pub angle: f32,
+    pub(super) angle: f32,
+}
+
+impl Track {
+    /// The centre, m, and the angle, rad, to draw a ball at, given the
+    /// [progress](super::Playback::progress) through the last step.
+    #[inline]
+    pub fn shown(&self, position: &Position, spin: &Spin, progress: f64) -> (Vec2, f32) {
+        let ([from, to], progress) = (self.leg, progress as f32);
+        let along = if progress < to.z { (progress - from.z) / (to.z - from.z) } else { 1.0 };
+        let offset = if progress < 1.0 { from.xy() + (to.xy() - from.xy()) * along.max(0.0) } else { Vec2::ZERO };
+        (position.as_vec2() + offset, self.angle - (spin.0 * super::STEP) as f32 * (1.0 - progress))
+    }
 }
 
 impl Position {

@@ -160,7 +160,7 @@ pub fn write_back(mut balls: Balls, bodies: Res<Bodies>, workers: Res<Workers>) 
                     continue;
                 };
                 let track = &mut tracks[row];
-                track.moved = (body.position - positions[row].0).as_vec2();
+                track.leg = [(positions[row].0 - body.position).as_vec2().extend(0.0), Vec3::Z];
                 (positions[row].0, velocities[row].0) = (body.position, body.velocity);
                 // Dividing back would round a spin that nothing has touched.
                 if body.rim_speed != spins[row].0 * body.radius {

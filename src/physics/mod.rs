@@ -1,6 +1,7 @@
 //! The physics: components, parameters and the systems of one step. [`PhysicsPlugin::build`] is
 //! the schedule, read top to bottom.
 
+mod between;
 mod body;
 mod broad_phase;
 mod components;
@@ -24,6 +25,7 @@ pub(crate) mod xy;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
+pub use between::Interpolation;
 pub use components::{Load, Mass, Position, Radius, Spin, Track, Velocity};
 pub use memory::{BallMemory, SolverMemory};
 pub use parameters::{BallCollisions, Peg, Physics, Room, Segment, Stairs};
@@ -95,6 +97,8 @@ impl Plugin for PhysicsPlugin {
             .add_message::<Impact>()
             .add_message::<BallSetAside>()
             .add_systems(RunFixedMainLoop, playback::run_due_steps.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
+            .add_systems(PostUpdate, (between::choose_legs, between::move_transforms).chain().in_set(Interpolation))
+            .configure_sets(PostUpdate, Interpolation.before(TransformSystems::Propagate))
             .add_systems(PhysicsStep, step.run_if(report::parameters_are_valid).in_set(PhysicsSet::Simulate))
             .configure_sets(PhysicsStep, (PhysicsSet::Before, PhysicsSet::Simulate, PhysicsSet::After).chain())
             .edit_schedule(PhysicsStep, |schedule| {

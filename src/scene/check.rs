@@ -28,7 +28,7 @@ impl Scene {
     pub fn check(&self) -> Result<(), Refusal> {
         self.check_settings()?;
         each("balls", &self.balls, |ball| ball.check(&self.room))?;
-        if self.physics.ball_collisions == BallCollisions::Off { Ok(()) } else { self.check_space() }
+        self.check_space()
     }
 
     /// Checks all that does not concern where the balls start.
@@ -54,7 +54,11 @@ impl Scene {
         limits::BALLS.check("balls in all", random.map(f64::from).sum::<f64>() + self.balls.len() as f64)
     }
 
-    fn check_space(&self) -> Result<(), Refusal> {
+    /// Checks that the balls which the scene starts with fit.
+    pub fn check_space(&self) -> Result<(), Refusal> {
+        if self.physics.ball_collisions == BallCollisions::Off {
+            return Ok(());
+        }
         let too_many = |key: String, share: f64, of: &str| {
             Refusal::new(key, format!("more balls than fit: they would cover {:.0}% of {of}", 100.0 * share))
         };

@@ -59,8 +59,7 @@ pub fn run_emitters(world: &mut World) {
         let left = emitter.limit.saturating_sub(world.resource::<Poured>().0[index]);
         let count = (due_by(step + 1) - due_by(step)).min(left.into()) as usize;
         if count > 0 {
-            let across = emitter.velocity.normalize_or(DVec2::Y).perp() * emitter.width;
-            let nozzle = Nozzle { centre: emitter.position, sides: [across, emitter.velocity * STEP] };
+            let nozzle = Nozzle { centre: emitter.position, sides: [emitter.across(), emitter.velocity * STEP] };
             let balls =
                 pour(world, &emitter.recipe(), &nozzle, count, &mut dice(seed, (step + 1) << 20 | index as u64));
             world.resource_mut::<Poured>().0[index] += balls.len() as u32;

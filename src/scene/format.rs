@@ -266,6 +266,10 @@ impl Default for Click {
 }
 
 impl Emitter {
+    /// The line that the stream comes from, m.
+    pub fn across(&self) -> DVec2 {
+        self.velocity.normalize_or(DVec2::Y).perp() * self.width
+    }
     /// The kind of ball that it pours.
     pub fn recipe(&self) -> Scatter {
         let Self { radius, mass, mass_rule, colour, species, velocity, .. } = *self;

@@ -83,12 +83,12 @@ pub fn add_balls(world: &mut World, mut balls: Vec<Ball>) {
     );
 }
 
-/// Makes the room, the laws, the look and the obstacles those of the world's [`Scene`].
+/// Makes the room, the laws and the obstacles those of the world's [`Scene`].
 pub fn sync_settings(world: &mut World) {
     world.resource_scope(|world, scene: Mut<Scene>| {
         world.insert_resource(scene.room);
         world.insert_resource(scene.physics);
-        world.insert_resource(scene.view);
+
         sync_obstacles(world, &scene.stairs);
         sync_obstacles(world, &scene.segments);
         sync_obstacles(world, &scene.pegs);
@@ -119,6 +119,9 @@ pub fn capture(world: &mut World) -> Scene {
         .collect();
     balls.sort_unstable_by_key(|(id, _)| *id);
     let mut scene = world.resource::<Scene>().clone();
+    // A wall that was moved during a pause has not yet pushed its balls along.
+    let corner = bevy::math::DVec2::new(scene.room.width, scene.room.headroom());
+    balls.iter_mut().for_each(|(_, ball)| ball.position = ball.position.min(corner));
     scene.balls = Arc::new(balls.into_iter().map(|(_, ball)| ball).collect());
     // The scatters stay, with no balls of their own, to say what a click adds.
     scene.scatter.iter_mut().for_each(|scatter| scatter.count = 0);
@@ -126,4 +129,10 @@ pub fn capture(world: &mut World) -> Scene {
         emitter.poured = *poured;
     }
     scene
+}
+
+impl BallId {
+    pub fn find(self, world: &mut World) -> Option<Entity> {
+        world.query::<(Entity, &Self)>().iter(world).find(|(_, id)| **id == self).map(|(entity, _)| entity)
+    }
 }

@@ -1,2 +1,48 @@
+//! Draws the room, the obstacles, the balls and the overlays. One world unit is one metre.
+
+mod balls;
+mod camera;
+mod layer;
 mod look;
+mod overlays;
+mod scenery;
+mod trails;
+
+pub use camera::RoomCamera;
 pub use look::{Colour, ColourBy, Look};
+
+use crate::physics::{Interpolation, PhysicsSet, PhysicsStep};
+use bevy::asset::AssetEventSystems;
+use bevy::camera::CameraUpdateSystems;
+use bevy::prelude::*;
+
+/// Draws what [`PhysicsPlugin`](crate::PhysicsPlugin) simulates, for every 2D camera. Add it after
+/// `DefaultPlugins`. Spawn a [`RoomCamera`] to see the whole room.
+pub struct ViewPlugin;
+
+/// The systems of [`ViewPlugin`], in `PostUpdate`.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Drawing;
+
+impl Plugin for ViewPlugin {
+    fn build(&self, app: &mut App) {
+        let drawing = (
+            camera::frame_room,
+            scenery::draw_scenery,
+            trails::draw_trails,
+            balls::draw_balls,
+            overlays::draw_overlays,
+            layer::upload,
+        );
+        let after_steps = Drawing.after(Interpolation);
+        app.add_plugins(layer::plugin)
+            .init_resource::<Look>()
+            .init_resource::<trails::Trails>()
+            .add_systems(PhysicsStep, trails::extend_trails.in_set(PhysicsSet::After))
+            .add_systems(PostUpdate, drawing.chain().in_set(Drawing))
+            .configure_sets(
+                PostUpdate,
+                after_steps.before(TransformSystems::Propagate).before(CameraUpdateSystems).before(AssetEventSystems),
+            );
+    }
+}

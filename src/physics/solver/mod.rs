@@ -37,7 +37,7 @@ use std::ops::Range;
 /// Steps that pass without tiles after they have failed.
 const TILE_PAUSE: u64 = 10;
 
-/// The solver's working space. Nothing in it outlasts a step but the allocations.
+/// The solver's working space. Nothing in it affects the next step.
 #[derive(Resource, Default)]
 pub struct Solver {
     book: ContactBook,
@@ -51,7 +51,8 @@ pub struct Solver {
     /// Balls whose paths have changed, and that have yet to look around.
     unplanned: Vec<(u32, Cause)>,
     neighbours: Vec<u32>,
-    impacts: Vec<Impact>,
+    /// The last step's impacts, in time order.
+    pub impacts: Vec<Impact>,
     scratch: Vec<tiles::Scratch>,
     /// Pairs that overlap more than their load explains, each with the overlap that it does, m.
     pub overlaps: Vec<(Pair, f32)>,
@@ -155,7 +156,7 @@ pub fn resolve_collisions(
     let on_room = |impact: &&Impact| matches!(impact.other, Struck::Surface(kind, _) if kind.is_room());
     report.wall_impulse = solver.impacts.iter().filter(on_room).fold(0.0, |sum, impact| sum + impact.impulse);
     (report.impacts, report.substeps) = (solver.impacts.len(), substeps);
-    impacts.write_batch(solver.impacts.drain(..));
+    impacts.write_batch(solver.impacts.iter().copied());
     report.lap(Stage::Impacts);
 }
 

@@ -61,6 +61,7 @@ impl Step<'_> {
         solver.groups.resize_with(self.strips.count + 1, Default::default);
         solver.groups.iter_mut().enumerate().for_each(|(page, group)| group.reset(self.strips, page));
         solver.watched.clear();
+        solver.impacts.clear();
         solver.overlaps.clear();
 
         let mut findings: Vec<_> = pairs.iter().map(|_| Findings::default()).collect();

@@ -1,0 +1,72 @@
+// Places a blank quad over each shape of a list, and cuts the shape out with a smooth edge.
+
+#import bevy_sprite::mesh2d_view_bindings::view
+
+// A ball has its centre in `a` and its angle in `b.x`. Any other shape is a line from `a` to `b`,
+// whose radius is in metres if positive and in pixels if negative, or a rectangle if it is zero.
+struct Shape {
+    a: vec2<f32>,
+    b: vec2<f32>,
+    radius: f32,
+    colour: u32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> shapes: array<Shape>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> kind: vec4<u32>;
+
+// Lengths are in pixels, from the middle of the shape.
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) offset: vec2<f32>,
+    // Radius, half the length, and the direction of a ball's mark.
+    @location(1) @interpolate(flat) form: vec4<f32>,
+    @location(2) @interpolate(flat) colour: vec4<f32>,
+}
+
+// Anything thinner would flicker as it moved.
+const LEAST_RADIUS = 0.7;
+
+@vertex
+fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
+    let shape = shapes[u32(corner.z)];
+    let scale = view.clip_from_view[0][0] * view.viewport.z / 2.0;
+    let colour = unpack4x8unorm(shape.colour);
+    var out: Fragment;
+    out.colour = vec4(pow((colour.rgb + 0.055) / 1.055, vec3(2.4)), colour.a);
+    var point = shape.a;
+    if shape.colour == 0u {
+        point = vec2(0.0);
+    } else if kind.x != 0u {
+        let radius = max(shape.radius * scale, LEAST_RADIUS);
+        out.offset = corner.xy * (radius + 0.5);
+        out.form = vec4(radius, 0.0, cos(shape.b.x), sin(shape.b.x));
+        point += out.offset / scale;
+    } else if shape.radius == 0.0 {
+        out.form = vec4(1.0, 0.0, 0.0, 0.0);
+        point = select(min(shape.a, shape.b), max(shape.a, shape.b), corner.xy > vec2(0.0));
+    } else {
+        let radius = select(-shape.radius, max(shape.radius * scale, LEAST_RADIUS), shape.radius > 0.0);
+        let span = distance(shape.a, shape.b);
+        let along = select(vec2(1.0, 0.0), (shape.b - shape.a) / span, span > 0.0);
+        out.form = vec4(radius, span * scale / 2.0, 0.0, 0.0);
+        out.offset = corner.xy * (vec2(out.form.y, 0.0) + radius + 0.5);
+        point = (shape.a + shape.b) / 2.0 + (along * out.offset.x + vec2(-along.y, along.x) * out.offset.y) / scale;
+    }
+    out.clip = view.clip_from_world * vec4(point, 0.0, 1.0);
+    return out;
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let radius = in.form.x;
+    let edge = radius - length(vec2(max(abs(in.offset.x) - in.form.y, 0.0), in.offset.y));
+    var colour = in.colour.rgb;
+    if kind.x != 0u {
+        // Light from the top left, and on a large ball a dot that shows its spin.
+        let from_light = in.offset / radius - vec2(-0.3, 0.35);
+        colour *= 1.1 - 0.25 * dot(from_light, from_light);
+        let mark = saturate(0.17 * radius - distance(in.offset, 0.6 * radius * in.form.zw) + 0.5);
+        colour *= 1.0 - 0.7 * mark * saturate((radius - 6.0) / 3.0);
+    }
+    return vec4(colour, in.colour.a * saturate(edge + 0.5));
+}

@@ -1,0 +1,94 @@
+//! Pictures and clips, drawn off screen by the window's own renderer.
+
+mod encoder;
+mod gif;
+mod mp4;
+
+pub use encoder::{Encoder, Format};
+
+use crate::view::RoomCamera;
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::thread::{self, JoinHandle};
+
+/// Frames that may wait for the encoder. More would only let memory grow.
+const QUEUE: usize = 3;
+
+/// An off-screen camera whose frames stream to an [`Encoder`] on another thread.
+pub struct Recorder {
+    pub camera: Entity,
+    image: Handle<Image>,
+    /// Frames come back from the renderer some updates later, and not always in order.
+    returns: (Sender<(u64, Vec<u8>)>, Receiver<(u64, Vec<u8>)>),
+    early: BTreeMap<u64, Vec<u8>>,
+    requested: u64,
+    passed_on: u64,
+    /// `None` tells the encoder that the clip is complete. Hanging up before that discards it.
+    to_encoder: SyncSender<Option<Vec<u8>>>,
+    encoding: JoinHandle<io::Result<()>>,
+}
+
+impl Recorder {
+    pub fn start(world: &mut World, mut encoder: Encoder, framing: RoomCamera) -> Self {
+        let picture = Image::new_target_texture(encoder.size.x, encoder.size.y, TextureFormat::Rgba8UnormSrgb, None);
+        let image = world.resource_mut::<Assets<Image>>().add(picture);
+        let camera = world.spawn((framing, RenderTarget::from(image.clone()))).id();
+        let (to_encoder, frames) = mpsc::sync_channel::<Option<Vec<u8>>>(QUEUE);
+        let encoding = thread::spawn(move || {
+            for frame in frames {
+                let Some(pixels) = frame else { return encoder.finish() };
+                encoder.add(pixels)?;
+            }
+            Ok(())
+        });
+        Self {
+            camera,
+            image,
+            returns: mpsc::channel(),
+            early: default(),
+            requested: 0,
+            passed_on: 0,
+            to_encoder,
+            encoding,
+        }
+    }
+
+    /// Makes what the renderer draws next the next frame.
+    pub fn capture(&mut self, world: &mut World) {
+        let (index, returns) = (self.requested, self.returns.0.clone());
+        self.requested += 1;
+        world.spawn(Screenshot::image(self.image.clone())).observe(move |mut captured: On<ScreenshotCaptured>| {
+            _ = returns.send((index, captured.image.data.take().unwrap_or_default()));
+        });
+    }
+
+    /// Passes on the frames that have come back, and returns how many are still on their way.
+    pub fn pump(&mut self) -> u64 {
+        self.early.extend(self.returns.1.try_iter());
+        while let Some(pixels) = self.early.remove(&self.passed_on) {
+            // If the encoder has failed, `finish` says why.
+            _ = self.to_encoder.send(Some(pixels));
+            self.passed_on += 1;
+        }
+        self.requested - self.passed_on
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.encoding.is_finished()
+    }
+
+    /// Ends the recording. Unless `keep`, the file is left as it was.
+    pub fn finish(self, world: &mut World, keep: bool) -> io::Result<()> {
+        world.despawn(self.camera);
+        if keep {
+            _ = self.to_encoder.send(None);
+        }
+        drop(self.to_encoder);
+        self.encoding.join().unwrap_or_else(|_| Err(io::Error::other("the encoder stopped")))
+    }
+}

@@ -1,0 +1,128 @@
+//! The recent past of the measurements, for the instruments. Its size is bounded.
+
+use super::{LoggedImpact, Totals, pressure, step_impacts};
+use crate::physics::{Impact, Room, STEP, SolverMemory, StepReport};
+use crate::scene::{BallId, ball_state};
+use bevy::ecs::message::MessageCursor;
+use bevy::prelude::*;
+use std::collections::VecDeque;
+
+/// Two minutes of steps.
+const MOST_SAMPLES: usize = 7200;
+const MOST_IMPACTS: usize = 200_000;
+/// Larger scenes are summed only every few steps, so that measuring stays cheap.
+const BALLS_PER_STEP: usize = 25_000;
+/// The time that pressure is averaged over, s.
+const PRESSURE_WINDOW: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub time: f64,
+    pub totals: Totals,
+    /// The height of the followed ball's underside, m, and its speed, m/s.
+    pub followed: Option<[f64; 2]>,
+    /// The mean pressure since the room last changed, over a few seconds at most, N/m.
+    pub pressure: f64,
+    room: Room,
+    /// The impulse on the room since the start, N s.
+    wall_impulse: f64,
+}
+
+/// What has been added up since the start of the run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub impacts: u64,
+    wall_impulse: f64,
+}
+
+#[derive(Resource, Default)]
+pub struct History {
+    pub samples: VecDeque<Sample>,
+    /// The latest impacts.
+    pub impacts: VecDeque<LoggedImpact>,
+    pub tally: Tally,
+    cursor: MessageCursor<Impact>,
+}
+
+/// The ball that the user has selected.
+#[derive(Resource, Default)]
+pub struct Followed {
+    id: Option<BallId>,
+    /// Where it was last found. A rewind gives it another entity.
+    entity: Option<Entity>,
+}
+
+impl Followed {
+    pub fn choose(world: &mut World, id: Option<BallId>) {
+        if std::mem::replace(&mut *world.resource_mut::<Self>(), Self { id, entity: None }).id != id {
+            world.resource_mut::<History>().samples.iter_mut().for_each(|sample| sample.followed = None);
+        }
+    }
+
+    pub fn find(world: &mut World) -> Option<(BallId, Entity)> {
+        let &Self { id, entity } = world.resource();
+        let id = id?;
+        let known = entity.filter(|entity| world.get::<BallId>(*entity) == Some(&id));
+        let entity = known.or_else(|| id.find(world));
+        world.resource_mut::<Self>().entity = entity;
+        Some((id, entity?))
+    }
+}
+
+impl History {
+    /// Forgets what came after the world's present, at which the sums stood at `tally`.
+    pub fn rewind(world: &mut World, tally: Tally) {
+        let now = world.resource::<SolverMemory>().time();
+        let cursor = world.resource::<Messages<Impact>>().get_cursor_current();
+        let history = &mut *world.resource_mut::<Self>();
+        history.samples.truncate(history.samples.partition_point(|sample| sample.time < now));
+        history.impacts.truncate(history.impacts.partition_point(|impact| impact.time <= now));
+        (history.tally, history.cursor) = (tally, cursor);
+        Self::sample(world);
+    }
+
+    /// Measures the present, in place of any earlier sample of the same moment.
+    pub fn sample(world: &mut World) {
+        let ball = Followed::find(world).and_then(|(_, entity)| ball_state(world.entity(entity)));
+        let followed = ball.map(|ball| [ball.position.y - ball.radius, ball.velocity.length()]);
+        let (totals, time, room) =
+            (Totals::of(world), world.resource::<SolverMemory>().time(), *world.resource::<Room>());
+        let Self { samples, tally: Tally { wall_impulse, .. }, .. } = &mut *world.resource_mut::<Self>();
+        samples.pop_back_if(|last| last.time == time);
+        if samples.len() == MOST_SAMPLES {
+            samples.pop_front();
+        }
+        let alike =
+            samples.iter().rev().take_while(|old| old.room == room && time - old.time < PRESSURE_WINDOW + STEP / 2.0);
+        let pressure =
+            alike.last().map_or(0.0, |old| pressure(*wall_impulse - old.wall_impulse, &room, time - old.time));
+        samples.push_back(Sample { time, totals, followed, pressure, room, wall_impulse: *wall_impulse });
+    }
+
+    /// The samples just before and just after the latest impact.
+    pub fn around_last_impact(&self) -> Option<[&Sample; 2]> {
+        let time = self.impacts.back()?.time;
+        let after = self.samples.partition_point(|sample| sample.time < time);
+        Some([self.samples.get(after.checked_sub(1)?)?, self.samples.get(after)?])
+    }
+}
+
+/// Runs after each step.
+pub fn record_step(world: &mut World) {
+    let due = world.resource_scope(|world, mut history: Mut<History>| {
+        let (History { samples, impacts, tally, cursor }, report) = (&mut *history, world.resource::<StepReport>());
+        tally.impacts += report.impacts as u64;
+        tally.wall_impulse += report.wall_impulse;
+        for impact in step_impacts(world, cursor) {
+            if impacts.len() == MOST_IMPACTS {
+                impacts.pop_front();
+            }
+            impacts.push_back(impact);
+        }
+        let interval = 1 + samples.back().map_or(0, |sample| sample.totals.balls / BALLS_PER_STEP);
+        world.resource::<SolverMemory>().steps().is_multiple_of(interval as u64)
+    });
+    if due {
+        History::sample(world);
+    }
+}

@@ -1,0 +1,87 @@
+//! The tools that act on what is there: Grab, Stir and Erase.
+
+use super::Press;
+use crate::measure::Followed;
+use crate::physics::{Playback, Position, Radius, STEP, limits};
+use crate::scene::{self, Ball, BallId, Scene};
+use crate::session::Action;
+use crate::ui::Interface;
+use crate::ui::canvas::Canvas;
+use bevy::math::DVec2;
+use bevy::prelude::World;
+
+/// In points on screen.
+pub const STIR_RADIUS: f64 = 55.0;
+pub const ERASER_RADIUS: f64 = 18.0;
+/// A held ball closes on the cursor in about this time, s.
+const GRIP: f64 = 0.05;
+
+fn distance_to_line(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let along = ((point - from).dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0);
+    point.distance(from.lerp(to, along))
+}
+
+impl Interface {
+    /// A held ball is steered by its velocity, so it pushes others aside and flies on when let go.
+    pub(super) fn grab(&mut self, canvas: &Canvas, press: &mut Press, world: &mut World) {
+        if press.is_first {
+            let picked = canvas.ball_at(world, press.start);
+            let centre = picked.and_then(|id| id.find(world)).and_then(|ball| world.get::<Position>(ball));
+            press.held = picked.zip(centre.map(|centre| centre.0 - press.start));
+        }
+        // Selecting opens a panel and so moves the room: not while the ball is in hand.
+        if press.is_last && !press.is_drag {
+            return Followed::choose(world, press.held.map(|(id, _)| id));
+        }
+        let Some((id, offset)) = press.held.filter(|_| !press.is_last && (press.is_drag || press.age > 0.3)) else {
+            return;
+        };
+        let Some(ball) = id.find(world).and_then(|ball| scene::ball_state(world.entity(ball))) else { return };
+        let (room, playback) = (world.resource::<Scene>().room, world.resource::<Playback>());
+        let target = (press.cursor + offset)
+            .min(DVec2::new(room.width, room.headroom()) - ball.radius)
+            .max(DVec2::splat(ball.radius));
+        let ball = if playback.paused {
+            Ball { position: target, ..ball }
+        } else {
+            let time = (GRIP.max(1.3 * press.frame) * playback.speed).max(STEP);
+            Ball { velocity: ((target - ball.position) / time).clamp_length_max(limits::VELOCITY.max), ..ball }
+        };
+        self.act(world, Action::SetBall(id, ball));
+    }
+
+    pub(super) fn stir(&mut self, canvas: &Canvas, press: &Press, world: &mut World) {
+        if press.cursor != press.before {
+            let velocity = ((press.cursor - press.before) / press.frame).clamp_length_max(limits::VELOCITY.max);
+            self.act(world, Action::Stir { centre: press.cursor, radius: canvas.metres(STIR_RADIUS), velocity });
+        }
+    }
+
+    pub(super) fn erase(&mut self, canvas: &Canvas, press: &Press, world: &mut World) {
+        let reach = canvas.metres(ERASER_RADIUS);
+        let swept = |centre: DVec2, radius: f64| distance_to_line(centre, press.before, press.cursor) < reach + radius;
+        let mut balls = world.query::<(&BallId, &Position, &Radius)>();
+        let ids: Vec<_> =
+            balls.iter(world).filter(|(_, position, radius)| swept(position.0, radius.0)).map(|(id, ..)| *id).collect();
+        if !ids.is_empty() {
+            self.act(world, Action::Erase(ids));
+        }
+
+        let stops = (press.cursor.distance(press.before) / reach).ceil().max(1.0);
+        let crossed = |from, to| {
+            (0..=stops as u32).any(|stop| {
+                distance_to_line(press.before.lerp(press.cursor, f64::from(stop) / stops), from, to) < reach
+            })
+        };
+        let mut scene = world.resource::<Scene>().clone();
+        let count = |scene: &Scene| scene.segments.len() + scene.pegs.len() + scene.emitters.len();
+        scene.segments.retain(|segment| !crossed(segment.from, segment.to));
+        scene.pegs.retain(|peg| !swept(peg.position, peg.radius));
+        scene
+            .emitters
+            .retain(|spout| !crossed(spout.position - spout.across() / 2.0, spout.position + spout.across() / 2.0));
+        if count(&scene) < count(world.resource()) {
+            self.act(world, Action::SetScene(Box::new(scene)));
+        }
+    }
+}

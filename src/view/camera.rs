@@ -1,0 +1,61 @@
+//! Fits the room into a part of a window or an image.
+
+use crate::physics::Room;
+use bevy::camera::ScalingMode;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+/// The share of the area that the room fills when it is not zoomed.
+const FILL: f64 = 0.95;
+
+/// A 2D camera that keeps the whole room in view, at any size of its target.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled, Camera = surround())]
+pub struct RoomCamera {
+    /// The part of the target to use, from (0, 0) at its top left to (1, 1).
+    pub area: Rect,
+    /// 1 fits the room; more comes closer.
+    pub zoom: f64,
+    /// How far the middle of the area is from the middle of the room, m.
+    pub pan: DVec2,
+}
+
+fn surround() -> Camera {
+    Camera { clear_color: Color::srgb_u8(0x0a, 0x0c, 0x11).into(), ..default() }
+}
+
+impl Default for RoomCamera {
+    fn default() -> Self {
+        Self { area: Rect::new(0.0, 0.0, 1.0, 1.0), zoom: 1.0, pan: DVec2::ZERO }
+    }
+}
+
+impl RoomCamera {
+    /// Pixels to a metre, on a target of `size` pixels.
+    pub fn scale(&self, room: &Room, size: Vec2) -> f64 {
+        ((self.area.size() * size).max(Vec2::ONE).as_dvec2() / room.size()).min_element() * FILL * self.zoom
+    }
+
+    /// The point in the room, m, that is shown at a pixel.
+    pub fn point_at(&self, room: &Room, size: Vec2, pixel: Vec2) -> DVec2 {
+        let offset = (pixel - self.area.center() * size).as_dvec2() * DVec2::new(1.0, -1.0);
+        room.size() / 2.0 + self.pan + offset / self.scale(room, size)
+    }
+
+    /// The pixel that shows a point in the room.
+    pub fn pixel_of(&self, room: &Room, size: Vec2, point: DVec2) -> Vec2 {
+        let offset = (point - room.size() / 2.0 - self.pan) * self.scale(room, size) * DVec2::new(1.0, -1.0);
+        self.area.center() * size + offset.as_vec2()
+    }
+}
+
+pub(super) fn frame_room(mut cameras: Query<(&RoomCamera, &Camera, &mut Projection, &mut Transform)>, room: Res<Room>) {
+    for (framing, camera, mut projection, mut transform) in &mut cameras {
+        if let (Some(size), Projection::Orthographic(projection)) = (camera.logical_viewport_size(), &mut *projection) {
+            let [width, height] = (size / framing.scale(&room, size) as f32).to_array();
+            projection.scaling_mode = ScalingMode::Fixed { width, height };
+            transform.translation = framing.point_at(&room, size, size / 2.0).as_vec2().extend(0.0);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Draws any number of simple shapes in one call: a mesh of blank quads, which the shader places and
+//! cuts out from a list in a storage buffer.
+
+use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy::render::render_resource::{AsBindGroup, Buffer, BufferDescriptor, BufferUsages};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::shader::ShaderRef;
+use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
+use bytemuck::{Pod, Zeroable};
+
+const SHADER: Handle<Shader> = uuid_handle!("6f0c2b0e-5a57-4d0b-9a43-c1a2d6e8b7f4");
+const LEAST_CAPACITY: usize = 64;
+
+/// One thing to draw, as shapes.wgsl reads it. All zeros draws nothing.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Shape {
+    a: Vec2,
+    b: Vec2,
+    radius: f32,
+    colour: [u8; 4],
+}
+
+/// The shapes of this frame. Within a layer, later ones are in front.
+#[derive(Resource, Default)]
+pub struct Layers {
+    pub behind: Vec<Shape>,
+    pub balls: Vec<Shape>,
+    pub in_front: Vec<Shape>,
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub struct ShapeMaterial {
+    #[storage(0, read_only, buffer, visibility(vertex))]
+    shapes: Buffer,
+    /// Non-zero in x if the shapes are balls.
+    #[uniform(1)]
+    kind: UVec4,
+}
+
+/// A layer's entity and buffer, with room for `capacity` shapes of which `used` are not blank.
+pub struct OnGpu {
+    entity: Entity,
+    buffer: Buffer,
+    capacity: usize,
+    used: usize,
+}
+
+impl Shape {
+    #[inline]
+    pub fn ball(centre: Vec2, radius: f32, angle: f32, [red, green, blue]: [u8; 3]) -> Self {
+        Self { a: centre, b: Vec2::new(angle, 0.0), radius, colour: [red, green, blue, 255] }
+    }
+
+    /// A line with round ends, `radius` metres on each side.
+    pub fn capsule(from: Vec2, to: Vec2, radius: f32, colour: [u8; 4]) -> Self {
+        Self { a: from, b: to, radius, colour }
+    }
+
+    /// A line that is `pixels` wide at any zoom.
+    pub fn line(from: Vec2, to: Vec2, pixels: f32, colour: [u8; 4]) -> Self {
+        Self::capsule(from, to, -pixels / 2.0, colour)
+    }
+
+    pub fn rectangle(corner: Vec2, opposite: Vec2, colour: [u8; 4]) -> Self {
+        Self::capsule(corner, opposite, 0.0, colour)
+    }
+}
+
+impl Material2d for ShapeMaterial {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode2d {
+        AlphaMode2d::Blend
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    load_internal_asset!(app, SHADER, "../../assets/shaders/shapes.wgsl", Shader::from_wgsl);
+    app.add_plugins(Material2dPlugin::<ShapeMaterial>::default()).init_resource::<Layers>();
+}
+
+/// Each vertex holds its corner and the index of its shape.
+fn quads(count: usize) -> Mesh {
+    let corners =
+        (0..count).flat_map(|i| [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x, y, i as f32]));
+    let indices = (0..count as u32).flat_map(|i| [0, 1, 2, 0, 2, 3].map(|corner| 4 * i + corner));
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.collect::<Vec<_>>())
+        .with_inserted_indices(Indices::U32(indices.collect()))
+}
+
+/// Hands this frame's shapes to the renderer, and empties the lists.
+pub fn upload(
+    mut layers: ResMut<Layers>,
+    mut on_gpu: Local<[Option<OnGpu>; 3]>,
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ShapeMaterial>>),
+    mut commands: Commands,
+) {
+    let Layers { behind, balls, in_front } = &mut *layers;
+    for ((shapes, depth), slot) in [(behind, -1.0), (balls, 0.0), (in_front, 1.0)].into_iter().zip(&mut *on_gpu) {
+        let needed = shapes.len().max(LEAST_CAPACITY);
+        // Blank quads cost vertex time, so the mesh also shrinks.
+        if let Some(old) = slot.take_if(|layer| !(needed..3 * needed).contains(&layer.capacity)) {
+            commands.entity(old.entity).despawn();
+        }
+        let layer = slot.get_or_insert_with(|| {
+            let capacity = needed + needed / 8;
+            let buffer = device.create_buffer(&BufferDescriptor {
+                label: Some("carom shapes"),
+                size: (capacity * size_of::<Shape>()) as u64,
+                usage: BufferUsages::STORAGE | BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            });
+            let material =
+                materials.add(ShapeMaterial { shapes: buffer.clone(), kind: UVec4::splat((depth == 0.0).into()) });
+            let parts = (Mesh2d(meshes.add(quads(capacity))), MeshMaterial2d(material), NoFrustumCulling);
+            // Just behind the app's own sprites, which are at 0 unless it says otherwise.
+            let entity = commands.spawn((parts, Transform::from_xyz(0.0, 0.0, (depth - 2.0) * 0.01))).id();
+            OnGpu { entity, buffer, capacity, used: 0 }
+        });
+        let count = shapes.len();
+        shapes.resize(count.max(std::mem::replace(&mut layer.used, count)), Shape::zeroed());
+        queue.write_buffer(&layer.buffer, 0, bytemuck::cast_slice(shapes));
+        shapes.clear();
+    }
+}

@@ -1,0 +1,89 @@
+//! Fading trails that pass through each point of impact.
+
+use super::layer::{Layers, Shape};
+use super::{Colour, Look};
+use crate::physics::{Impact, Playback, Position, Radius, STEP, SolverMemory, Spin, Struck, Track};
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use std::collections::VecDeque;
+
+/// Points in all trails together. The more balls there are, the shorter each trail is.
+const MOST_POINTS: usize = 30_000;
+const SHORTEST: usize = 8;
+const LONGEST: usize = 150;
+
+/// Where each ball has been, and when, s.
+#[derive(Resource, Default)]
+pub struct Trails {
+    points: EntityHashMap<VecDeque<(Vec2, f64)>>,
+    /// How long a point lasts, s.
+    life: f64,
+}
+
+pub fn extend_trails(
+    balls: Query<(Entity, &Position, &Radius, &Track, &Spin)>,
+    (look, memory): (Res<Look>, Res<SolverMemory>),
+    mut impacts: MessageReader<Impact>,
+    mut trails: ResMut<Trails>,
+) {
+    let Trails { points, life } = &mut *trails;
+    if !look.trails {
+        points.clear();
+        return impacts.clear();
+    }
+    let (count, now) = (balls.iter().len().max(1), memory.time());
+    let steps = (MOST_POINTS / count).clamp(SHORTEST, LONGEST);
+    *life = steps as f64 * STEP;
+    points.retain(|ball, _| balls.contains(*ball));
+    if points.len() < count.min(MOST_POINTS / SHORTEST) {
+        for (ball, position, _, track, spin) in balls.iter().step_by(count * SHORTEST / MOST_POINTS + 1) {
+            points.entry(ball).or_insert_with(|| [(track.shown(position, spin, 0.0).0, now - STEP)].into());
+        }
+    }
+    // In a crowd the trails are too small for their corners to show.
+    for impact in impacts.read().filter(|_| steps > SHORTEST) {
+        let other = if let Struck::Ball(other) = impact.other { Some((other, 1.0)) } else { None };
+        for (ball, side) in std::iter::once((impact.ball, -1.0)).chain(other) {
+            if let (Some(trail), Ok((_, _, radius, ..))) = (points.get_mut(&ball), balls.get(ball)) {
+                trail.push_back(((impact.point + impact.normal * (side * radius.0)).as_vec2(), impact.time));
+            }
+        }
+    }
+    for (ball, trail) in points.iter_mut() {
+        let Ok((_, position, _, track, spin)) = balls.get(*ball) else { continue };
+        // A ball that was put somewhere else starts a new trail.
+        let (start, last) =
+            (track.shown(position, spin, 0.0).0, trail.iter().rfind(|(_, time)| *time <= now - STEP * 0.999_999));
+        if last.is_some_and(|(point, _)| point.distance(start) > 1e-3 * (1.0 + start.length())) {
+            trail.retain(|(_, time)| *time > now - STEP * 0.999_999);
+        }
+        trail.push_back((position.as_vec2(), now));
+        while trail.len() > 2 * steps || trail[0].1 < now - *life {
+            trail.pop_front();
+        }
+    }
+}
+
+pub fn draw_trails(
+    balls: Query<(&Position, &Spin, &Track, Option<&Colour>)>,
+    (trails, look): (Res<Trails>, Res<Look>),
+    (memory, playback): (Res<SolverMemory>, Res<Playback>),
+    mut layers: ResMut<Layers>,
+) {
+    let now = memory.time() - (1.0 - playback.progress()) * STEP;
+    let width = if trails.points.len() <= 100 { 2.5 } else { 1.0 };
+    for (ball, trail) in trails.points.iter().filter(|_| look.trails) {
+        let Ok((position, spin, track, colour)) = balls.get(*ball) else { continue };
+        let [red, green, blue] = colour.copied().unwrap_or_default().0;
+        let mut to = track.shown(position, spin, playback.progress()).0;
+        for &(from, time) in trail.iter().rev().filter(|(_, time)| *time < now) {
+            // Mixed with the ground rather than see-through, or every joint would show.
+            let strength = 0.75 * (1.0 - (now - time) / trails.life).max(0.0) as f32;
+            let [red, green, blue] = std::array::from_fn(|i| {
+                f32::from(look.background.0[i]).lerp([red, green, blue][i].into(), strength) as u8
+            });
+            layers.behind.push(Shape::line(from, to, width, [red, green, blue, (strength * 2000.0) as u8]));
+            to = from;
+        }
+    }
+}
