@@ -14,6 +14,9 @@ use bevy::prelude::*;
 /// Corrections that a step may spend, and the most rounds that it makes of them.
 const WORK: usize = 4000;
 const MOST_ROUNDS: usize = 8;
+/// A ball with less than this share of a pair's mass is being crushed. Lifting the other off it
+/// would make energy out of nothing.
+const CRUSHING_SHARE: f64 = 1e-6;
 
 pub fn ease_overlaps(
     mut bodies: ResMut<Bodies>,
@@ -68,10 +71,15 @@ fn part(a: &mut Body, b: &mut Body, allowed: f64, up: DVec2) {
         return;
     }
     let normal = offset.try_normalize().unwrap_or_else(|| scattered_direction(a.key ^ b.key.rotate_left(16)));
-    // In a heap only the top can give way. Elsewhere the centre of mass stays where it is.
-    let share_of_b = match a.rest.supported || b.rest.supported {
-        true => 0.5 + 0.4 * normal.dot(up),
-        false => (b.inverse_mass / (a.inverse_mass + b.inverse_mass)).clamp(0.02, 0.98),
+    let by_mass = b.inverse_mass / (a.inverse_mass + b.inverse_mass);
+    let share_of_b = if by_mass.min(1.0 - by_mass) < CRUSHING_SHARE {
+        by_mass
+    } else if a.rest.supported || b.rest.supported {
+        // In a heap only the top can give way.
+        0.5 + 0.4 * normal.dot(up)
+    } else {
+        // The centre of mass stays where it is, unless that would take too long.
+        by_mass.clamp(0.02, 0.98)
     };
     a.position -= normal * (excess * (1.0 - share_of_b));
     b.position += normal * (excess * share_of_b);

@@ -51,7 +51,7 @@ impl Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        let frame_budget = Duration::from_millis(20);
+        let frame_budget = Duration::from_millis(30);
         Self { paused: false, speed: 1.0, frame_budget, lag: 0.0, single_steps: 0, achieved_speed: 1.0 }
     }
 }

@@ -22,7 +22,8 @@ pub const CROWD: u32 = 1000;
 pub const IMPACT_RESERVE: u32 = 400_000;
 /// Impacts that each step puts back into that reserve.
 pub const IMPACT_REFILL: u32 = 10_000;
-/// Impacts of one elastic ball in one step that mark it as jammed, once the reserve is spent.
+/// Impacts of one elastic ball in one step that mark it as jammed, if no time passes between them
+/// or the reserve is spent.
 pub const JAMMED: u16 = 200;
 /// Travel in one substep, as a share of the radius, that is too much for a resting contact to stop.
 pub const SOFT_TRAVEL: f64 = 0.25;
@@ -35,6 +36,9 @@ pub const DAMPING: f32 = 5.0;
 pub const DEAD_ZONE: f64 = 1e-6;
 /// Contact force, as a share of a ball's weight, under which it is still in free flight.
 pub const SUPPORT: f64 = 1e-3;
+
+/// Speed, in radii a second, at which squeezed balls may lift their load as they regain their shape.
+pub const RECOVERY: f64 = 0.15;
 
 /// Overlap that no force explains, as a share of the radius, over which balls are eased apart.
 pub const EASE_FROM: f64 = 5e-4;

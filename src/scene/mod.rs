@@ -9,12 +9,14 @@ mod read;
 mod scatter;
 mod sections;
 mod spawn;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use builtin::{BUILT_IN, find_built_in};
-pub use check::{CLICK_COUNT, RATE, SPECIES};
+pub use check::{RATE, SPECIES};
 pub use emitters::{Nozzle, Poured, pour};
-pub use format::{Ball, Click, ClickAction, Emitter, FORMAT, Instrument, MassRule, Scatter, Scene, Span, Window};
+pub use format::{Ball, ClickAction, Emitter, FORMAT, Instrument, MassRule, Scatter, Scene, Span};
 pub use overrides::Override;
 pub use read::{Source, load, parse};
 pub use scatter::{Dice, dice};

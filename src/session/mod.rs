@@ -2,6 +2,8 @@
 
 mod action;
 mod snapshot;
+#[cfg(test)]
+pub mod tests;
 mod timeline;
 mod undo;
 mod watch;

@@ -71,7 +71,7 @@ impl Form {
         let mut output = edit.show(ui);
         let response = output.response.response.clone();
         ui.ctx().accesskit_node_builder(id, |node| node.set_label(name));
-        if response.gained_focus() {
+        if response.gained_focus() || response.double_clicked() || response.triple_clicked() {
             let all = egui::text::CCursorRange::two(
                 egui::text::CCursor::new(0),
                 egui::text::CCursor::new(text.chars().count()),

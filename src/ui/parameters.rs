@@ -124,7 +124,7 @@ fn gravity(form: &mut Form, ui: &mut Ui, gravity: &mut DVec2) {
 }
 
 fn restitutions(form: &mut Form, ui: &mut Ui, physics: &mut Physics) {
-    ui.weak("Restitution: the share of speed that a bounce keeps");
+    ui.weak("Restitution (1 is a perfect bounce)");
     form.slider(
         ui,
         Words("Floor", "", "The share of its speed that a ball keeps on the floor, from 0 to 1"),

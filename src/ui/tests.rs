@@ -1,1 +1,306 @@
+//! Operates the real panels, as a user would.
 
+use super::*;
+use crate::measure::{Followed, History};
+use crate::physics::{BallCollisions, Physics, Playback, Room, SolverMemory, Stairs};
+use crate::session::tests::{balls, play, world_with};
+use bevy::math::{DVec2, Vec2};
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+const SIZE: Vec2 = Vec2::new(1280.0, 1000.0);
+
+struct Window(Harness<'static, (Interface, World)>);
+
+impl Window {
+    fn with(scene: &'static str) -> Self {
+        let builder = Harness::builder().with_size(SIZE.to_array()).with_step_dt(1.0 / 60.0);
+        let show = |ui: &mut Ui, (interface, world): &mut (Interface, World)| interface.show(ui, world);
+        Self(builder.build_ui_state(show, (Interface::default(), world_with(scene, &[]))))
+    }
+
+    fn world(&mut self) -> &mut World {
+        &mut self.0.state_mut().1
+    }
+
+    fn physics(&mut self) -> Physics {
+        *self.world().resource()
+    }
+
+    fn count(&mut self) -> usize {
+        balls(self.world()).len()
+    }
+
+    fn notice(&self) -> &str {
+        self.0.state().0.notice.as_ref().map_or("", |notice| &notice.text)
+    }
+
+    fn press(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.0.run_steps(20);
+    }
+
+    fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(3);
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.0.event(Event::Text(text.into()));
+        self.key(Modifiers::NONE, Key::Enter);
+    }
+
+    fn type_in(&mut self, name: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, name).click();
+        self.0.run_steps(2);
+        self.enter(text);
+    }
+
+    /// Presses at the first point, passes the others and lets go at the last.
+    fn drag(&mut self, points: &[Pos2]) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.0.event(Event::PointerMoved(points[0]));
+        self.0.event(button(points[0], true));
+        points[1..].iter().for_each(|point| self.0.event(Event::PointerMoved(*point)));
+        self.0.event(button(points[points.len() - 1], false));
+        self.0.run_steps(2);
+    }
+
+    fn slide(&mut self, name: &str, share: f32) {
+        let rail = self.0.get_by_role_and_label(Role::Slider, name).rect();
+        self.drag(&[rail.center(), rail.lerp_inside([share, 0.5])]);
+    }
+
+    fn at(&self, x: f64, y: f64) -> Pos2 {
+        let (interface, world) = self.0.state();
+        interface.framing.pixel_of(world.resource(), SIZE, DVec2::new(x, y)).to_array().into()
+    }
+}
+
+#[test]
+fn scenes_are_chosen_by_menu_and_by_key() {
+    let mut window = Window::with("room");
+    window.press("Scene");
+    window.press("Mixed masses");
+    assert_eq!(window.count(), 20);
+    for (key, count) in [(Key::Num3, 2000), (Key::Num2, 1), (Key::Num1, 6)] {
+        window.key(Modifiers::NONE, key);
+        assert_eq!(window.count(), count);
+    }
+}
+
+#[test]
+fn values_act_at_once_survive_a_restart_and_can_be_reset() {
+    let mut window = Window::with("stairs");
+    window.slide("Floor", -1.0);
+    window.type_in("Steps", "4");
+    window.press("Gravity preset");
+    window.press("Moon");
+    window.press("Physics");
+    window.press("swap");
+    window.type_in("Direction", "90");
+    play(window.world(), 30);
+    window.key(Modifiers::NONE, Key::R);
+    let Physics { floor_restitution, gravity, ball_collisions, .. } = window.physics();
+    assert_eq!((floor_restitution, gravity, ball_collisions), (0.0, DVec2::new(1.62, 0.0), BallCollisions::Swap));
+    let world = window.world();
+    assert_eq!(
+        (world.query::<&Stairs>().single(world).unwrap().steps, world.resource::<SolverMemory>().steps()),
+        (4, 0)
+    );
+    window.press("Reset to the scene's values");
+    assert_eq!(window.physics().floor_restitution, 0.7);
+}
+
+#[test]
+fn a_typed_value_is_refused_by_name_as_in_a_file() {
+    let mut window = Window::with("room");
+    let cases = [
+        ("Floor", "1.5", "physics.floor_restitution: must be from 0 to 1, not 1.5"),
+        ("Floor", "nan", "physics.floor_restitution: must be from 0 to 1, not NaN"),
+        ("Floor", "0,5", "Floor: `0,5` is not a number"),
+        ("Gravity", "inf", "physics.gravity: must be from"),
+        ("Ball count", "90000", "scatter[0].count: more balls than fit"),
+        ("Ball count", "-2", "Ball count: must be a whole number"),
+        ("Speed", "0", "speed: must be from 0.05 to 4"),
+    ];
+    let before = window.world().resource::<Scene>().clone();
+    for (name, text, wanted) in cases {
+        window.type_in(name, text);
+        assert!(window.notice().starts_with(wanted), "{}", window.notice());
+    }
+    assert_eq!(*window.world().resource::<Scene>(), before);
+}
+
+#[test]
+fn nothing_done_on_a_panel_reaches_the_world() {
+    let mut window = Window::with("stairs");
+    let (blank, middle) = (pos2(150.0, 950.0), window.at(6.0, 4.0));
+    window.drag(&[blank]);
+    window.drag(&[blank, middle]);
+    window.0.hover_at(blank);
+    window.0.event(Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: [0.0, 200.0].into(),
+        modifiers: Modifiers::NONE,
+        phase: egui::TouchPhase::Move,
+    });
+    window.0.get_by_role_and_label(Role::TextInput, "Gravity").click();
+    window.0.run_steps(2);
+    [Key::Num3, Key::Space].into_iter().for_each(|key| window.key(Modifiers::NONE, key));
+    assert_eq!((window.count(), window.0.state().0.framing.zoom), (1, 1.0));
+    assert!(!window.world().resource::<Playback>().paused);
+}
+
+#[test]
+fn a_click_does_what_the_scene_says() {
+    for (scene, added) in
+        [("room", 1), ("stairs", 1), ("many-balls", 10), ("mixed-masses", 1), ("gas", 10), ("throw", 0)]
+    {
+        let mut window = Window::with(scene);
+        let (before, place) = (window.count(), window.world().resource::<Room>().size() * 0.8);
+        window.drag(&[window.at(place.x, place.y)]);
+        assert_eq!(window.count(), before + added, "{scene}");
+        if added == 0 {
+            let ball = balls(window.world())[0];
+            assert!(ball.position.distance(place) < 1e-3 && ball.velocity == DVec2::new(3.0, 5.0));
+        }
+    }
+}
+
+#[test]
+fn the_count_slider_scatters_anew_in_a_room_that_fits() {
+    let mut window = Window::with("many-balls");
+    window.type_in("Ball count", "8000");
+    assert_eq!((window.count(), window.world().resource::<Room>().width), (8000, 70.0));
+    window.slide("Ball count", -1.0);
+    assert_eq!((window.count(), window.world().resource::<Room>().width), (20, 36.0));
+}
+
+#[test]
+fn the_tools_throw_draw_and_erase_and_undo_takes_each_back() {
+    let mut window = Window::with("room");
+    window.drag(&[window.at(2.0, 2.0), window.at(3.0, 4.0)]);
+    assert!(balls(window.world())[6].velocity.distance(DVec2::new(3.0, 6.0)) < 1e-3);
+    window.press("Line");
+    window.drag(&[window.at(0.05, 6.0), window.at(4.0, 5.0)]);
+    window.press("Peg");
+    window.drag(&[window.at(9.0, 2.0)]);
+    let drawn = window.world().resource::<Scene>().clone();
+    assert_eq!((drawn.segments[0].from.x, drawn.pegs.len()), (0.0, 1));
+
+    window.press("Erase");
+    window.drag(&[window.at(2.0, 7.0), window.at(2.0, 1.0)]);
+    assert_eq!((window.count(), window.world().resource::<Scene>().segments.len()), (6, 0));
+    window.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!((window.count(), window.world().resource::<Scene>()), (7, &drawn));
+    window.press("Undo");
+    assert!(window.world().resource::<Scene>().pegs.is_empty());
+}
+
+#[test]
+fn holding_pours_and_an_emitter_keeps_pouring() {
+    let mut window = Window::with("throw");
+    window.key(Modifiers::NONE, Key::Num1);
+    window.drag(&vec![window.at(3.0, 6.0); 60]);
+    let poured = window.count();
+    assert!(poured > 8);
+    window.press("Emitter");
+    window.drag(&[window.at(8.0, 7.0), window.at(10.0, 7.0)]);
+    play(window.world(), 60);
+    assert!(window.count() > poured + 20);
+}
+
+#[test]
+fn a_selected_ball_can_be_typed_moved_and_stirred() {
+    let mut window = Window::with("collision");
+    window.press("Grab");
+    window.drag(&[window.at(7.0, 2.0)]);
+    assert_eq!(Followed::find(window.world()).unwrap().0.0, 1);
+    window.type_in("Velocity y", "0.25");
+    window.type_in("Radius", "0.3");
+    window.drag(&[window.at(7.0, 2.0), window.at(9.0, 3.0)]);
+    let ball = balls(window.world())[1];
+    assert!(ball.position.distance(DVec2::new(9.0, 3.0)) < 1e-3 && (ball.velocity.y, ball.radius) == (0.25, 0.3));
+    window.press("Stir");
+    window.drag(&[window.at(8.9, 3.0), window.at(9.0, 3.0)]);
+    assert!(balls(window.world())[1].velocity.x > 1.0);
+}
+
+#[test]
+fn typed_masses_and_velocities_collide_as_the_textbook_says_at_each_restart() {
+    let mut window = Window::with("collision");
+    window.type_in("Ball 0 mass", "3");
+    window.type_in("Ball 1 vx", "-1");
+    for restitution in [1.0, 0.5, 0.0] {
+        window.press("Restart");
+        window.type_in("Ball to ball", &restitution.to_string());
+        play(window.world(), 70);
+        let [before, after] =
+            window.world().resource::<History>().around_last_impact().unwrap().map(|sample| sample.totals);
+        let lost = 0.5 * (3.0 * 2.0 / 5.0) * 2.5 * 2.5 * (1.0 - restitution * restitution);
+        assert!((after.momentum.x - 2.5).abs() < 1e-12 && (before.kinetic() - after.kinetic() - lost).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn the_timeline_and_the_arrow_keys_go_back() {
+    let mut window = Window::with("room");
+    let start = balls(window.world());
+    play(window.world(), 100);
+    window.key(Modifiers::NONE, Key::ArrowLeft);
+    assert_eq!(window.world().resource::<SolverMemory>().steps(), 99);
+    window.slide("Timeline", -0.1);
+    assert_eq!(balls(window.world()), start);
+}
+
+#[test]
+fn the_temperature_can_be_typed_and_heated() {
+    let mut window = Window::with("gas");
+    window.type_in("Temperature", "40");
+    window.press("Heat");
+    assert!((crate::measure::Totals::of(window.world()).temperature() - 50.0).abs() < 1e-9);
+}
+
+#[test]
+fn saving_asks_before_it_overwrites_and_quitting_before_work_is_lost() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::with("room"));
+    let path = folder.path().join("mine.toml");
+    std::fs::write(&path, "title = \"old\"").unwrap();
+    let (interface, world) = window.0.state_mut();
+    interface.open(world, crate::scene::Source::File(path.clone()));
+    window.press("Peg");
+    window.drag(&[window.at(9.0, 2.0)]);
+    window.key(Modifiers::COMMAND, Key::Q);
+    assert!(!window.0.state().0.wants_to_quit);
+    window.press("Save and quit");
+    window.key(Modifiers::NONE, Key::Enter);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "title = \"old\"");
+    window.press("Overwrite");
+    assert!(std::fs::read_to_string(&path).unwrap().contains("[[pegs]]") && window.0.state().0.wants_to_quit);
+}
+
+#[test]
+fn every_instrument_shows_with_and_without_balls() {
+    let mut window = Window::with("galton");
+    for steps in [0, 90] {
+        play(window.world(), steps);
+        for (tab, shown) in [
+            ("Energy", "Potential"),
+            ("Momentum", "Before"),
+            ("Gas", "Pressure"),
+            ("Positions", "Spread"),
+            ("Impacts", "Export log"),
+        ] {
+            window.press(tab);
+            assert!(window.0.query_by_label(shown).is_some());
+        }
+    }
+}

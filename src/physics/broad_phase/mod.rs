@@ -5,6 +5,8 @@ mod grid;
 mod part;
 mod search;
 mod sort;
+#[cfg(test)]
+mod tests;
 
 pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
 pub use grid::{Grid, Tube};

@@ -24,13 +24,14 @@ pub struct Lane {
     pub fixed: bool,
     /// The ball began on the left of a surface.
     pub left: bool,
+    /// The pair has been knocked apart. The lane is kept, in case it comes to rest again.
+    pub released: bool,
     /// The count of contacts before it in that colour.
     pub index: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
-    /// [`NONE`] in place of `a` once the contact is released.
     pub pair: Pair,
     pub lane: Lane,
     /// The overlap that the contact does not push against, m.
@@ -64,8 +65,12 @@ impl Carried {
 }
 
 impl Page {
+    /// Adds a contact, or writes it over a released one of the same pair.
     #[inline]
-    pub fn push(&mut self, pair: Pair, lane: Lane, slack: f32, carried: Carried) {
+    pub fn enter(&mut self, again: Option<usize>, pair: Pair, lane: Lane, slack: f32, carried: Carried) {
+        if let Some(contact) = again.map(|index| &mut self.contacts[index]) {
+            return *contact = Contact { pair, lane, slack, carried, next: contact.next };
+        }
         let owner = (pair.a.min(pair.b) - self.base) as usize;
         if owner >= self.first.len() {
             self.first.resize(owner + 1024, NONE);
@@ -74,7 +79,7 @@ impl Page {
         self.contacts.push(Contact { pair, lane, slack, carried, next });
     }
 
-    /// The index of the contact between two parties, given in either order.
+    /// The index of the latest contact between two parties, given in either order.
     #[inline]
     pub fn find(&self, Pair { a, b }: Pair) -> Option<usize> {
         let mut index = *self.first.get((a.min(b) - self.base) as usize)? as usize;
@@ -88,7 +93,7 @@ impl Page {
     }
 
     pub fn live(&self) -> impl Iterator<Item = &Contact> {
-        self.contacts.iter().filter(|contact| contact.pair.a != NONE)
+        self.contacts.iter().filter(|contact| !contact.lane.released)
     }
 }
 
@@ -113,7 +118,7 @@ impl ContactBook {
     pub fn carried(&self, pair: Pair) -> Option<Carried> {
         let page = self.pages.get(self.page_of(pair))?;
         let contact = &page.contacts[page.find(pair)?];
-        Some(contact.carried.turned(contact.pair.a != pair.a))
+        (!contact.lane.released).then(|| contact.carried.turned(contact.pair.a != pair.a))
     }
 
     pub fn live(&self) -> impl Iterator<Item = &Contact> {

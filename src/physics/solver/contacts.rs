@@ -57,7 +57,7 @@ impl Step<'_> {
         self.run_seams(Pass::Solve, laws);
 
         let work = self.apply_impulses();
-        if work.total() > 0.0 {
+        if work.is_too_much() {
             self.take_back_gains();
         }
     }
@@ -86,8 +86,8 @@ impl Step<'_> {
     fn apply_impulses(&mut self) -> Work {
         let (size, Solver { groups, motions, unplanned, .. }) = (self.strips.size(), &mut *self.solver);
         let (strips, grid, gravity, boundary) = (self.strips, &*self.grid, self.physics.gravity, self.boundary);
-        let kick = gravity * self.substep;
-        let least_support = SUPPORT * SUPPORT * kick.length_squared();
+        let (kick, strength) = (gravity * self.substep, self.pull * self.substep);
+        let least_support = (SUPPORT * strength).powi(2);
         let mut results = vec![(Work::default(), Vec::new()); strips.count];
         let jobs = groups.iter().zip(self.bodies.chunks_mut(size)).zip(motions.chunks_mut(size + 1)).zip(&mut results);
         let jobs = jobs.enumerate().filter(|(_, (((group, _), _), _))| !group.used.is_empty());
@@ -98,9 +98,10 @@ impl Step<'_> {
                 let change: Motion = std::array::from_fn(|i| motions[row][i] - before[i]);
                 motions[row] = change;
                 let push = DVec2::new(change[0].into(), change[1].into());
-                work += Work::of(body.velocity + kick, body.rim_speed, &change, body.inverse_mass);
+
                 // A ball that its contacts do not push on stays exactly on its parabola.
                 body.falls = push.length_squared() <= least_support;
+                work += Work::of(body, body.velocity + kick, body.rim_speed, &change, strength);
                 body.velocity += if body.falls { push } else { push + kick };
                 body.rim_speed += f64::from(change[2]);
                 let slot = strips.start(strip) + row as u32 - 1;

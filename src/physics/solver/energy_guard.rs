@@ -7,38 +7,48 @@
 use super::batch::Motion;
 use super::group::row_of;
 use super::{Cause, Step};
+use crate::physics::body::Body;
+use crate::physics::tolerances::RECOVERY;
 use bevy::math::DVec2;
 use std::ops::AddAssign;
 
-/// The work of impulses scaled by s, J: `linear` s + `square` s².
+/// The work of impulses scaled by s, J: `linear` s + `square` s², and how much is `allowed`.
 #[derive(Clone, Copy, Default)]
 pub struct Work {
     linear: f64,
     square: f64,
+    allowed: f64,
 }
 
 /// For each slot, the lowest slot that it is joined to by resting contacts.
 pub struct Islands(Vec<u32>);
 
 impl Work {
-    /// The work of changing a ball's velocity and rim speed by `change`.
+    /// The work of changing a ball's velocity and rim speed by `change`, in a substep in which
+    /// gravity gives it the speed `kick`.
     #[inline]
-    pub fn of(velocity: DVec2, rim_speed: f64, change: &Motion, inverse_mass: f64) -> Self {
+    pub fn of(body: &Body, velocity: DVec2, rim_speed: f64, change: &Motion, kick: f64) -> Self {
         let (push, turn, mass) =
-            (DVec2::new(change[0].into(), change[1].into()), f64::from(change[2]), 1.0 / inverse_mass);
+            (DVec2::new(change[0].into(), change[1].into()), f64::from(change[2]), 1.0 / body.inverse_mass);
         Self {
             linear: mass * (velocity.dot(push) + rim_speed * turn / 2.0),
             square: mass * (push.length_squared() / 2.0 + turn * turn / 4.0),
+            allowed: if body.falls { 0.0 } else { mass * kick * RECOVERY * body.radius },
         }
     }
 
-    pub fn total(self) -> f64 {
-        self.linear + self.square
+    pub fn is_too_much(self) -> bool {
+        self.linear + self.square > self.allowed
     }
 
-    /// The largest scale, up to 1, at which the work is not positive.
+    /// The largest scale, up to 1, at which the work is allowed.
     fn harmless_scale(self) -> f64 {
-        if self.total() > 0.0 { (-self.linear / self.square).max(0.0) } else { 1.0 }
+        let Self { linear, square, allowed } = self;
+        if self.is_too_much() {
+            ((linear * linear + 4.0 * square * allowed).sqrt() - linear) / (2.0 * square)
+        } else {
+            1.0
+        }
     }
 }
 
@@ -47,6 +57,7 @@ impl AddAssign for Work {
     fn add_assign(&mut self, other: Self) {
         self.linear += other.linear;
         self.square += other.square;
+        self.allowed += other.allowed;
     }
 }
 
@@ -82,7 +93,7 @@ impl Step<'_> {
             let before = body.velocity - DVec2::new(change[0].into(), change[1].into())
                 + if body.falls { kick } else { DVec2::ZERO };
             works[roots[slot as usize] as usize] +=
-                Work::of(before, body.rim_speed - f64::from(change[2]), change, body.inverse_mass);
+                Work::of(body, before, body.rim_speed - f64::from(change[2]), change, self.pull * self.substep);
         }
         let scale = |slot: u32| works[roots[slot as usize] as usize].harmless_scale();
         for &slot in &members {

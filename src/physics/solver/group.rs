@@ -50,6 +50,8 @@ pub struct Joining<'a> {
     pub other: Other<'a>,
     pub meeting: Meeting,
     pub carried: Carried,
+    /// The index in the page of a contact that the pair has had earlier in this step.
+    pub again: Option<usize>,
 }
 
 /// Where a slot's motion is kept: each strip's run starts with a row for whatever does not move.
@@ -110,15 +112,17 @@ impl Group {
                 colour.edges.push(Edges::default());
             }
         }
-        Lane { colour: (first + free) as u8, fixed: b.is_none(), left: false, index: index as u32 }
+        Lane { colour: (first + free) as u8, fixed: b.is_none(), left: false, released: false, index: index as u32 }
     }
 
     /// Enters a contact here and in `page`. A substep is `substep` seconds long.
     #[inline]
     pub fn add(&mut self, page: &mut Page, joining: Joining, substep: f64, gravity: DVec2) {
-        let Joining { pair, ball, other, meeting, carried } = joining;
+        let Joining { pair, ball, other, meeting, carried, again } = joining;
         let moving = matches!(other, Other::Ball(body) if !body.rest.asleep).then_some(pair.b);
-        let mut lane = self.claim(pair.a, moving);
+        let again = again.filter(|&index| page.contacts[index].lane.fixed == moving.is_none());
+        let mut lane = again
+            .map_or_else(|| self.claim(pair.a, moving), |index| Lane { released: false, ..page.contacts[index].lane });
         let rows = (self.row(pair.a), moving.map_or(0, |b| self.row(b)));
         let colour = &mut self.colours[lane.colour as usize];
         let (number, i) = (lane.index as usize / LANES, lane.index as usize % LANES);
@@ -153,7 +157,7 @@ impl Group {
         batch.normal_impulse[i] = carried.normal * substep as f32;
         batch.tangent_impulse[i] = carried.tangent * substep as f32;
         batch.rolling_impulse[i] = carried.rolling * substep as f32;
-        page.push(pair, lane, slack as f32, carried);
+        page.enter(again, pair, lane, slack as f32, carried);
     }
 
     #[inline]

@@ -167,7 +167,8 @@ impl Step<'_> {
             return Outcome::Settle;
         }
         let (hits, loss) = (ball.hits.max(partner.hits), other.loss(&self.physics));
-        let jammed = hits > JAMMED && self.events_taken > self.memory.impact_reserve;
+        let at_once = ball.time.max(partner.time) == self.now;
+        let jammed = hits > JAMMED && (at_once || self.events_taken > self.memory.impact_reserve);
         // After so many impacts within a step, little of the relative motion would be left anyway.
         let spent = f64::from(hits) * loss >= 1.0 && self.events_taken + self.memory.impacts > CROWD;
         // A weight that keeps coming down on a heap is carried by it, not bounced again and again.

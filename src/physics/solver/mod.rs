@@ -113,7 +113,7 @@ pub fn resolve_collisions(
     mut impacts: MessageWriter<Impact>,
 ) {
     if bodies.sleepers == 0 {
-        memory.substeps.fit_to(bodies.all.len());
+        memory.substeps.prepare(&bodies.all);
     }
     let substeps = memory.substeps.count;
     let mut step = Step {

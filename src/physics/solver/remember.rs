@@ -4,9 +4,9 @@ use super::Solver;
 use super::book::Page;
 use super::group::Group;
 use super::meeting::Other;
-use crate::physics::body::{Bodies, Body, NONE};
+use crate::physics::body::{Bodies, Body};
 use crate::physics::broad_phase::Pair;
-use crate::physics::surfaces::Surfaces;
+use crate::physics::surfaces::{Surfaces, is_surface};
 use crate::physics::tolerances::*;
 use crate::physics::{Physics, STEP, SolverMemory, Stage, StepReport, Workers};
 use bevy::math::DVec2;
@@ -72,12 +72,11 @@ impl Closing<'_> {
     /// Closes one page, whose balls are `bodies` from slot `base` on.
     fn close(&self, page: &mut Page, group: &mut Group, bodies: &mut [Body], loads: &mut [f32], base: u32) -> Tally {
         let mut tally = Tally::default();
-        for contact in page.contacts.iter_mut().filter(|contact| contact.pair.a != NONE) {
+        for contact in page.contacts.iter_mut().filter(|contact| !contact.lane.released) {
             let (a, b) = (contact.pair.a - base, contact.pair.b.wrapping_sub(base));
             let mut carried = group.forces(contact.lane, self.rate);
             loads[a as usize] += carried.normal;
-            let surface =
-                crate::physics::surfaces::is_surface(contact.pair.b).then(|| self.surfaces.get(contact.pair.b));
+            let surface = is_surface(contact.pair.b).then(|| self.surfaces.get(contact.pair.b));
             if let Some(surface) = surface {
                 let ball = &mut bodies[a as usize];
                 let height = surface.height(ball.position);

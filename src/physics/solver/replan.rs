@@ -4,7 +4,7 @@ use super::book::Contact;
 use super::meeting::Other;
 use super::sorting::{disturbs, recall, rests};
 use super::{Cause, Step, Watched};
-use crate::physics::body::NONE;
+
 use crate::physics::broad_phase::Pair;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::*;
@@ -101,7 +101,7 @@ impl Step<'_> {
         };
         if holds_a_sleeper_that_woke || knocked_loose {
             self.solver.groups[page].release(lane);
-            self.solver.book.pages[page].contacts[index].pair.a = NONE;
+            self.solver.book.pages[page].contacts[index].lane.released = true;
             return false;
         }
         true
@@ -113,7 +113,8 @@ impl Step<'_> {
             return None;
         }
         let page = self.solver.book.page_of(pair);
-        self.solver.book.pages[page].find(pair).map(|index| (page, index))
+        let entries = &self.solver.book.pages[page];
+        entries.find(pair).filter(|&index| !entries.contacts[index].lane.released).map(|index| (page, index))
     }
 
     /// Gives the pair a resting contact if it is packed in a heap, or has woken at rest.
@@ -139,7 +140,7 @@ impl Step<'_> {
     fn outruns_contact(&self, pair: Pair) -> bool {
         let (ball, other) = self.parties(pair);
         let (relative, affordable) = match other {
-            Other::Ball(body) => (ball.velocity - body.velocity, self.events_taken < self.memory.impact_reserve),
+            Other::Ball(body) => (ball.velocity - body.velocity, ball.hits.max(body.hits) < JAMMED),
             Other::Surface(_) => (ball.velocity, true),
         };
         let fastest = SOFT_TRAVEL * other.scale(ball) / self.substep;

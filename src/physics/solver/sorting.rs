@@ -110,7 +110,12 @@ impl Step<'_> {
                 if page_of(strips, pair) == strips.count {
                     found.seams.push((pair, meeting, carried));
                 } else {
-                    group.add(page, Joining { pair, ball, other, meeting, carried }, substep, physics.gravity);
+                    group.add(
+                        page,
+                        Joining { pair, ball, other, meeting, carried, again: None },
+                        substep,
+                        physics.gravity,
+                    );
                 }
                 false
             });
@@ -141,7 +146,7 @@ impl Step<'_> {
     pub(super) fn add_contact(&mut self, pair: Pair, meeting: Meeting, carried: Carried) {
         let (ball, other) = (&self.bodies[pair.a as usize], Other::new(pair.b, self.bodies, self.surfaces));
         let page = self.solver.book.page_of(pair);
-        let joining = Joining { pair, ball, other, meeting, carried };
+        let joining = Joining { pair, ball, other, meeting, carried, again: self.solver.book.pages[page].find(pair) };
         self.solver.groups[page].add(&mut self.solver.book.pages[page], joining, self.substep, self.physics.gravity);
         if page == self.strips.count {
             for slot in [pair.a, pair.b].into_iter().filter(|slot| !self.bodies[*slot as usize].rest.asleep) {

@@ -1,5 +1,7 @@
 //! Chooses the number of substeps from the last steps' overlap and workload, never from the clock.
 
+use crate::physics::body::Body;
+
 /// Substeps for a handful of contacts, where they cost next to nothing.
 const PLENTY: f32 = 32.0;
 /// Balls times substeps that are always affordable.
@@ -48,10 +50,17 @@ impl Substeps {
         }
     }
 
-    /// Sets the count before any strain is known.
-    pub fn fit_to(&mut self, balls: usize) {
+    /// Sets the count before any strain is known. A small scene is also made ready for its heaviest
+    /// ball to land on its lightest, because a step later that would be too late.
+    pub fn prepare(&mut self, bodies: &[Body]) {
         if self.peak == 0.0 {
-            self.count = Self::cheap(balls).round() as u32;
+            self.count = Self::cheap(bodies.len()).round() as u32;
+        }
+        let affordable = (4.0 * CHEAP_WORK / bodies.len() as f32).min(MOST);
+        if affordable > self.count as f32 {
+            let inverse_masses = bodies.iter().map(|body| body.inverse_mass as f32);
+            let ratio = inverse_masses.clone().fold(0.0, f32::max) / inverse_masses.fold(f32::MAX, f32::min);
+            self.count = self.count.max((4.0 * ratio.sqrt()).min(affordable) as u32);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::ui::files::Purpose;
 use crate::ui::{Interface, theme};
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Color32, RichText, Ui};
-use egui_plot::{Bar, BarChart, Line, Plot};
+use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot};
 
 /// The time that a plot over time spans, s.
 const SPAN: f64 = 20.0;
@@ -83,17 +83,25 @@ impl Chart {
             });
         });
         let unit = self.x.1;
-        let plot = Plot::new(self.name).height(height).include_y(0.0).y_axis_min_width(30.0).grid_color(theme::GRID);
+        let plot = Plot::new(self.name).height(height).include_y(0.0).grid_color(theme::GRID);
         let plot = plot
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_boxed_zoom(false)
             .allow_axis_zoom_drag(false);
+        let x_axis = AxisHints::new_x()
+            .label_spacing(0.0..=1.0)
+            .formatter(|mark, _| format!("{} {unit}", axis_number(mark.value)));
+        let y_axis = AxisHints::new_y()
+            .label_spacing(0.0..=1.0)
+            .min_thickness(30.0)
+            .formatter(|mark, _| axis_number(mark.value));
+        let plot =
+            plot.set_margin_fraction(egui::vec2(0.0, 0.06)).custom_x_axes(vec![x_axis]).custom_y_axes(vec![y_axis]);
         let plot = plot
-            .set_margin_fraction(egui::vec2(0.0, 0.06))
-            .x_axis_formatter(|mark, _| format!("{} {unit}", axis_number(mark.value)));
-        let plot = plot.y_axis_formatter(|mark, _| axis_number(mark.value));
+            .x_grid_spacer(|input| round_marks(input, 5.0))
+            .y_grid_spacer(|input| round_marks(input, f64::from(height) / 30.0));
         // A new run fills the plot from the left, instead of stretching over it.
         let plot = if self.x.0 == "time" {
             plot.include_x(self.xs.first().map_or(0.0, |first| first + SPAN / 4.0))
@@ -139,6 +147,15 @@ impl Chart {
         }
         table
     }
+}
+
+/// At most about `most` marks, at 1, 2 or 5 times a power of ten.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput, most: f64) -> Vec<GridMark> {
+    let least = (high - low) / most;
+    let power = 10_f64.powf(least.log10().floor());
+    let step_size = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least).unwrap_or(10.0) * power;
+    let values = (0..=most as u32).map(|mark| ((low / step_size).ceil() + f64::from(mark)) * step_size);
+    values.take_while(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 fn axis_number(value: f64) -> String {

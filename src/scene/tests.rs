@@ -1,0 +1,158 @@
+//! Scene files as people write them, right and wrong.
+
+use super::*;
+use crate::physics::Room;
+use bevy::math::DVec2;
+
+const CLEAN: &str = "title = \"Café\"\n\n[room]\nwidth = 12.0\n\n[[balls]]\nposition = [1.0, 6.0]\n\n[[pegs]]\nposition = [9.0, 5.0]\n\n[[balls]]\nposition = [2.0, 6.0]\nmass = 2.0\n";
+
+fn read(text: &str, sets: &[&str]) -> Result<Scene, String> {
+    parse(text, "s.toml", &sets.iter().map(|set| set.parse().unwrap()).collect::<Vec<_>>())
+}
+
+fn grown(name: &'static str, sets: &[&str]) -> Scene {
+    let mut scene = read(find_built_in(name).unwrap().1, sets).unwrap();
+    scene.grow_room();
+    scene
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let clean = read(CLEAN, &[]).unwrap();
+    assert_eq!((clean.balls.len(), clean.balls[1].mass, &*clean.title), (2, 2.0, "Café"));
+    let variants = [
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace(".0", ""),
+        CLEAN.replace("[[balls]]", "  [[ balls ]] # one"),
+        CLEAN.trim_end().into(),
+    ];
+    variants.iter().for_each(|text| assert_eq!(read(text, &[]).as_ref(), Ok(&clean), "{text:?}"));
+    assert_eq!(read("\u{feff}[[balls]]\nposition = [1, 1]", &[]).unwrap().balls.len(), 1);
+    assert!(read("description = \"\"\"\n[[balls]]\n\"\"\"", &[]).unwrap().balls.is_empty());
+}
+
+#[test]
+fn a_mistake_is_named_with_its_file_line_and_key() {
+    let cases = [
+        ("width = 12.0", "widht = 12", "s.toml, line 4: room.widht: unknown key `widht`; did you mean `width`?"),
+        ("width = 12.0", "width = 0", "s.toml, line 4: room.width: must be from 0.001 to 1000000 m, not 0"),
+        (
+            "width = 12.0",
+            "width = \"wide\"",
+            "s.toml, line 4: room.width: invalid type: string \"wide\", expected a number",
+        ),
+        ("width = 12.0", "width = 1,5", "s.toml, line 4: `width = 1,5`: "),
+        ("mass = 2.0", "mass = nan", "s.toml, line 14: balls[1].mass: must be from 1e-12 to 1e15 kg, not NaN"),
+        (
+            "mass = 2.0",
+            "radius = 7",
+            "s.toml, line 14: balls[1].radius: a ball of radius 7 m is larger than the 12 × 8 m room",
+        ),
+        ("[2.0, 6.0]", "[2,5, 6]", "s.toml, line 13: balls[1].position: expected two numbers, found 3"),
+        ("[2.0, 6.0]", "[20, 6]", "s.toml, line 13: balls[1].position: [20, 6] is outside the 12 × 8 m room"),
+        (
+            "[9.0, 5.0]",
+            "[9, 5]\nrestitution = 1.5",
+            "s.toml, line 11: pegs[0].restitution: must be from 0 to 1, not 1.5",
+        ),
+        (
+            "[[pegs]]\nposition = [9.0, 5.0]",
+            "[[scatter]]\ncount = 90000",
+            "s.toml, line 10: scatter[0].count: more balls than fit",
+        ),
+        ("title", "format = 2\nnovelty = 1\ntitle", "s.toml, line 1: format: this Carom reads format 1, not 2"),
+    ];
+    for (from, to, wanted) in cases {
+        let error = read(&CLEAN.replace(from, to), &[]).unwrap_err();
+        assert!(error.starts_with(wanted), "{error}");
+    }
+}
+
+#[test]
+fn a_mistake_deep_in_a_long_list_has_the_right_line_and_index() {
+    let ball = |index: usize| format!("[[balls]]\nposition = [{}, 1]\nradius = 0.001\n", 1.0 + index as f64 / 200.0);
+    let text: String = (0..1300).map(ball).collect();
+    for (tail, wanted) in
+        [("mas = 1", "line 3901: balls[1299].mas: unknown key"), ("mass = 0", "line 3901: balls[1299].mass: must be")]
+    {
+        let error = read(&format!("{text}{tail}"), &[]).unwrap_err();
+        assert!(error.contains(wanted), "{error}");
+    }
+}
+
+#[test]
+fn set_changes_any_key_and_is_refused_as_a_file_is() {
+    let sets =
+        ["physics.gravity=[0, -1]", "balls[1].mass=5", "scatter.count=3", "physics.ball_collisions=swap", "title=1984"];
+    let scene = read(CLEAN, &sets).unwrap();
+    assert_eq!(
+        (scene.physics.gravity, scene.balls[1].mass, scene.scatter[0].count, &*scene.title),
+        (DVec2::NEG_Y, 5.0, 3, "1984")
+    );
+    assert_eq!(
+        read(CLEAN, &["room.width=0"]).unwrap_err(),
+        "--set room.width=0: room.width: must be from 0.001 to 1000000 m, not 0"
+    );
+    assert!(read(CLEAN, &["physics.frction=1"]).unwrap_err().ends_with("did you mean `friction`?"));
+    assert!(read(CLEAN, &["balls[7].mass=1"]).unwrap_err().ends_with("the scene has no balls[7]"));
+    assert!(read(CLEAN, &["scatter.count=4000000000"]).unwrap_err().contains("must be from 0 to 2000000"));
+}
+
+#[test]
+fn built_in_names_are_found_loosely_or_suggested() {
+    assert_eq!(["Many Balls", "many_balls"].map(|name| find_built_in(name).unwrap().0), ["many-balls"; 2]);
+    assert!(find_built_in("stiars").unwrap_err().ends_with("did you mean `stairs`?"));
+}
+
+#[test]
+fn every_built_in_scene_is_described_and_survives_a_round_trip() {
+    for (name, _) in BUILT_IN {
+        let (scene, mut written) = (grown(name, &[]), Vec::new());
+        assert!([&scene.title, &scene.description, &scene.hint].iter().all(|text| !text.is_empty()), "{name}");
+        write_toml(&scene, &mut written).unwrap();
+        assert_eq!(read(str::from_utf8(&written).unwrap(), &[]), Ok(scene));
+    }
+}
+
+#[test]
+fn a_file_of_format_1_with_every_key_still_opens_whole() {
+    let text = include_str!("../../tests/format-1.toml");
+    let mut written = Vec::new();
+    write_toml(&read(text, &[]).unwrap(), &mut written).unwrap();
+    assert_eq!(toml::from_slice::<toml::Table>(&written), toml::from_str(text));
+}
+
+#[test]
+fn scattered_balls_are_apart_and_clear_of_obstacles() {
+    let crowded = read("[[stairs]]\n[[balls]]\nposition = [9, 5]\nradius = 2\n[[scatter]]\ncount = 900", &[]).unwrap();
+    for scene in [grown("many-balls", &[]), grown("gas", &["scatter.count=2000"]), grown("diffusion", &[]), crowded] {
+        let balls = scene.starting_balls();
+        assert_eq!(
+            balls.len(),
+            scene.balls.len() + scene.scatter.iter().map(|scatter| scatter.count as usize).sum::<usize>()
+        );
+        for (index, a) in balls.iter().enumerate() {
+            assert!(a.position.min(scene.room.size() - a.position).min_element() >= a.radius - 1e-9);
+            assert!(!scene.stairs.iter().any(|stairs| stairs.contains(a.position)));
+            assert!(balls[..index].iter().all(|b| a.position.distance(b.position) >= a.radius + b.radius - 1e-9));
+        }
+    }
+}
+
+#[test]
+fn the_room_scene_draws_radii_from_its_gamma_distribution() {
+    let (recipe, mut dice) = (grown("room", &[]).recipe(), dice(1, 1));
+    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &mut dice).radius).collect();
+    let moment = |power| radii.iter().map(|radius| (radius - 0.1_f64).powi(power)).sum::<f64>() / 20_000.0;
+    // Shape 25 has a standard deviation of a fifth of the mean, and a skewness of 0.4.
+    assert!(moment(1).abs() < 5e-4 && (moment(2).sqrt() - 0.02).abs() < 5e-4 && (moment(3) / 8e-6 - 0.4).abs() < 0.1);
+}
+
+#[test]
+fn the_room_grows_with_the_count_and_the_seed_decides_the_balls() {
+    let Room { width, height, .. } = grown("many-balls", &["scatter.count=200000"]).room;
+    assert!((width / 36.0 - 10.0).abs() < 0.5 && (width / height - 1.5).abs() < 0.01);
+    assert_eq!(grown("gas", &[]).starting_balls(), grown("gas", &[]).starting_balls());
+    assert_ne!(grown("gas", &[]).starting_balls(), grown("gas", &["seed=2"]).starting_balls());
+}

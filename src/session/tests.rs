@@ -1,0 +1,236 @@
+//! Rewind, undo, files and the instruments, with no window.
+
+use super::*;
+use crate::physics::{Impact, PhysicsPlugin, Segment, SolverMemory, StepReport};
+use crate::scene::{Ball, capture};
+use bevy::math::DVec2;
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+pub fn world_with(scene: &'static str, sets: &[&str]) -> World {
+    let mut app = App::new();
+    app.add_plugins((PhysicsPlugin, scene::plugin, plugin));
+    open(app.world_mut(), Source::BuiltIn(scene), sets.iter().map(|set| set.parse().unwrap()).collect()).unwrap();
+    std::mem::take(app.world_mut())
+}
+
+pub fn play(world: &mut World, steps: u64) {
+    for _ in 0..steps {
+        world.run_schedule(PhysicsStep);
+        world.resource_mut::<Messages<Impact>>().update();
+    }
+}
+
+pub fn balls(world: &mut World) -> Arc<Vec<Ball>> {
+    capture(world).balls
+}
+
+fn edit(world: &mut World, change: impl FnOnce(&mut Scene)) {
+    let mut scene = world.resource::<Scene>().clone();
+    change(&mut scene);
+    act(world, Action::SetScene(Box::new(scene))).unwrap();
+    world.resource_mut::<Undo>().end_gesture();
+}
+
+fn latest(world: &World) -> measure::Sample {
+    *world.resource::<History>().samples.back().unwrap()
+}
+
+#[test]
+fn playing_on_after_a_rewind_repeats_everything_edits_included() {
+    for (scene, sets) in [("many-balls", &["scatter.count=400"][..]), ("galton", &[]), ("gas", &["scatter.count=6000"])]
+    {
+        let world = &mut world_with(scene, sets);
+        play(world, 40);
+        edit(world, |scene| scene.physics.floor_restitution = 0.2);
+        play(world, 27);
+        let midway = balls(world);
+        play(world, 23);
+        act(world, Action::Erase(vec![BallId(3)])).unwrap();
+        act(world, Action::Stir { centre: DVec2::splat(8.0), radius: 5.0, velocity: DVec2::X }).unwrap();
+        play(world, 70);
+        let (end, impacts) = (balls(world), world.resource::<History>().tally.impacts);
+
+        seek(world, 67);
+        assert!(balls(world) == midway, "{scene}");
+        seek(world, 7);
+        assert_ne!(world.resource::<Scene>().physics.floor_restitution, 0.2);
+        play(world, 153);
+        assert!(balls(world) == end, "{scene}");
+        assert_eq!(world.resource::<History>().tally.impacts, impacts);
+    }
+}
+
+#[test]
+fn a_rewind_into_a_sleeping_heap_repeats_too() {
+    let world = &mut world_with(
+        "many-balls",
+        &["scatter.count=700", "physics.friction=0.5", "physics.rolling_resistance=0.05"],
+    );
+    play(world, 1100);
+    assert!(world.resource::<StepReport>().asleep > 620);
+    let thrown = Ball { position: DVec2::new(9.0, 9.0), velocity: DVec2::NEG_Y * 9.0, ..balls(world)[0] };
+    act(world, Action::Add(vec![thrown])).unwrap();
+    play(world, 100);
+    let end = balls(world);
+    seek(world, 1050);
+    play(world, 150);
+    assert!(balls(world) == end);
+}
+
+#[test]
+fn an_edit_after_a_rewind_replaces_the_future() {
+    let world = &mut world_with("room", &[]);
+    play(world, 50);
+    edit(world, |scene| scene.physics.friction = 0.5);
+    play(world, 50);
+    seek(world, 20);
+    edit(world, |scene| scene.physics.air_drag = 0.1);
+    assert_eq!(world.resource::<Timeline>().range(), (0, 20));
+    play(world, 60);
+    assert_eq!(world.resource::<Scene>().physics.friction, 0.0);
+}
+
+#[test]
+fn memory_is_flat_over_an_hour() {
+    let world = &mut world_with("gas", &["scatter.count=20"]);
+    let size = |world: &World| (world.resource::<Timeline>().size(), world.resource::<History>().samples.capacity());
+    play(world, 3 * 3600);
+    let early = size(world);
+    play(world, 57 * 3600);
+    assert_eq!(size(world), early);
+    assert_eq!(world.resource::<Timeline>().range(), (216_000 - 7200, 216_000));
+}
+
+#[test]
+fn undo_takes_back_one_edit_and_leaves_time_alone() {
+    let world = &mut world_with("room", &[]);
+    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0))));
+    play(world, 30);
+    let before = balls(world);
+    act(world, Action::Erase(vec![BallId(1), BallId(4)])).unwrap();
+    undo(world);
+    assert_eq!(balls(world), before);
+    undo(world);
+    assert_eq!((world.query::<&Segment>().iter(world).len(), world.resource::<SolverMemory>().steps()), (0, 30));
+    redo(world);
+    assert_eq!(world.query::<&Segment>().iter(world).len(), 1);
+}
+
+#[test]
+fn leaving_a_scene_that_was_drawn_in_can_be_undone() {
+    let world = &mut world_with("room", &[]);
+    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0))));
+    play(world, 30);
+    let left = capture(world);
+    for next in ["gas", "pi"] {
+        open(world, Source::BuiltIn(next), Vec::new()).unwrap();
+    }
+    undo(world);
+    assert_eq!(capture(world), left);
+    assert!(world.resource::<Session>().unsaved);
+}
+
+#[test]
+fn saving_and_reopening_gives_back_everything_exactly() {
+    let folder = tempfile::tempdir().unwrap();
+    for scene in ["galton", "diffusion", "many-balls", "stairs"] {
+        let (world, path) = (&mut world_with(scene, &[]), folder.path().join("mein Trichter é.toml"));
+        play(world, 100);
+        edit(world, |scene| scene.physics.air_drag = 0.1 + 0.2);
+        save(world, &path).unwrap();
+        let reopened = &mut world_with("room", &[]);
+        open(reopened, Source::File(path), Vec::new()).unwrap();
+        assert!(capture(reopened) == capture(world), "{scene}");
+    }
+}
+
+#[test]
+fn a_changed_file_is_reloaded_unless_it_is_invalid() {
+    let (folder, world) = (tempfile::tempdir().unwrap(), &mut world_with("room", &[]));
+    let path = folder.path().join("scene.toml");
+    std::fs::write(&path, "[room]\nwidth = 5").unwrap();
+    open(world, Source::File(path.clone()), Vec::new()).unwrap();
+    let mut change = |text: &str| {
+        std::fs::write(&path, text).unwrap();
+        assert_eq!([(); 2].map(|()| world.resource::<Watch>().poll()), [false, true]);
+        (reload_if_changed(world).unwrap(), world.resource::<Room>().width)
+    };
+    assert_eq!(change("[room]\nwidth = 17"), (Ok(()), 17.0));
+    let (outcome, width) = change("[room]\nwidth = -17");
+    assert!(outcome.unwrap_err().contains("line 2: room.width") && width == 17.0);
+}
+
+#[test]
+fn a_wall_cannot_be_closed_on_more_balls_than_fit() {
+    let world = &mut world_with("many-balls", &[]);
+    let mut scene = world.resource::<Scene>().clone();
+    scene.room.width = 5.0;
+    assert!(act(world, Action::SetScene(Box::new(scene))).unwrap_err().problem.starts_with("more balls than fit"));
+    assert_eq!(world.resource::<Room>().width, 36.0);
+}
+
+#[test]
+fn pressure_follows_the_hard_disc_equation_of_state() {
+    for fill in ["scatter.max_fill=0.1", "scatter.max_fill=0.3"] {
+        let world = &mut world_with("gas", &["scatter.count=3000", fill, "scatter.speed=20"]);
+        play(world, 120);
+        let readings = (0..6).map(|_| (play(world, 300), latest(world).pressure).1);
+        let (measured, room) = (readings.sum::<f64>() / 6.0, world.resource::<Room>());
+        // Henderson's equation, for the area and the length of wall that the centres can reach.
+        let (side, covered) = (room.width - 2.0, 3000.0 * PI / (room.width * room.width));
+        let theory = latest(world).totals.translational / (side * room.width) * (1.0 + covered * covered / 8.0)
+            / (1.0 - covered).powi(2);
+        assert!((measured / theory - 1.0).abs() < 0.03, "{fill}: {measured} against {theory}");
+    }
+}
+
+#[test]
+fn the_pressure_of_a_ball_at_rest_is_its_weight() {
+    let world = &mut world_with("throw", &["balls.position=[1, 0.24]", "balls.velocity=[0, 0]"]);
+    play(world, 120);
+    assert!((latest(world).pressure * 40.0 / 9.81 - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn two_gases_reach_one_temperature_and_maxwells_speeds() {
+    let world = &mut world_with("diffusion", &[]);
+    let ratio = |world: &World| {
+        latest(world).totals.temperature_of(0).unwrap() / latest(world).totals.temperature_of(1).unwrap()
+    };
+    assert!(ratio(world) > 10.0);
+    play(world, 1800);
+    let (mut histogram, mut ratios) = (measure::Histogram::new(8, 24.0), 0.0);
+    for _ in 0..30 {
+        play(world, 60);
+        ratios += ratio(world) / 30.0;
+        balls(world).iter().filter(|ball| ball.species == 0).for_each(|ball| histogram.add(ball.velocity.length()));
+    }
+    assert!((ratios - 1.0).abs() < 0.06, "{ratios}");
+    for [speed, count] in histogram.bins() {
+        let expected =
+            30.0 * 400.0 * histogram.width * measure::rayleigh(speed, 2.0 * latest(world).totals.temperature());
+        assert!((count - expected).abs() < 0.1 * expected + 50.0, "{speed} m/s: {count} against {expected}");
+    }
+}
+
+#[test]
+fn the_pi_scene_counts_314_impacts() {
+    let world = &mut world_with("pi", &[]);
+    play(world, 30 * 60);
+    assert_eq!(world.resource::<History>().tally.impacts, 314);
+}
+
+#[test]
+fn the_galton_board_pours_to_its_limit_and_builds_a_bell() {
+    let world = &mut world_with("galton", &[]);
+    let emitter = world.resource::<Scene>().emitters[0];
+    play(world, 600);
+    assert!((balls(world).len() as f64 / (10.0 * emitter.rate) - 1.0).abs() < 0.05);
+    play(world, (60.0 * f64::from(emitter.limit) / emitter.rate) as u64);
+    let offsets: Vec<_> = balls(world).iter().map(|ball| ball.position.x - emitter.position.x).collect();
+    assert_eq!(offsets.len(), emitter.limit as usize);
+    let moment = |power| offsets.iter().map(|offset| offset.powi(power)).sum::<f64>() / offsets.len() as f64;
+    let kurtosis = moment(4) / moment(2).powi(2);
+    assert!(moment(1).abs() < 0.15 && (kurtosis - 3.0).abs() < 0.6, "mean {}, kurtosis {kurtosis}", moment(1));
+}

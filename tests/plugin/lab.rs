@@ -1,0 +1,127 @@
+//! A world to experiment in, and measurements that are independent of the crate's own.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use carom::*;
+use rand::{RngExt, SeedableRng};
+use std::collections::HashMap;
+
+pub const G: f64 = 9.81;
+
+pub type Dice = rand::rngs::Xoshiro256PlusPlus;
+
+pub fn dice(seed: u64) -> Dice {
+    Dice::seed_from_u64(seed)
+}
+
+pub fn xy(x: f64, y: f64) -> DVec2 {
+    DVec2::new(x, y)
+}
+
+/// Laws with one restitution for everything.
+pub fn laws(gravity: f64, restitution: f64, friction: f64) -> Physics {
+    let (floor_restitution, wall_restitution, ball_restitution) = (restitution, restitution, restitution);
+    Physics { gravity: xy(0.0, -gravity), floor_restitution, wall_restitution, ball_restitution, friction, ..default() }
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, wanted: f64, tolerance: f64) {
+    assert!((got - wanted).abs() <= tolerance, "got {got}, wanted {wanted} ± {tolerance}");
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub spin: f64,
+    pub radius: f64,
+    pub mass: f64,
+}
+
+pub struct Lab {
+    pub app: App,
+    pub balls: Vec<Entity>,
+}
+
+impl Lab {
+    pub fn new(width: f64, height: f64, physics: Physics) -> Self {
+        let mut app = App::new();
+        app.insert_resource(Workers::new(1)).add_plugins(PhysicsPlugin);
+        app.insert_resource(Room { width, height, ceiling: true }).insert_resource(physics);
+        Self { app, balls: Vec::new() }
+    }
+
+    /// `count` balls of radius 0.2 to 0.3 m on a jittered square lattice, in a room that fits them.
+    pub fn lattice(count: usize, columns: usize, pitch: f64, speed: f64, physics: Physics) -> Self {
+        let (mut lab, mut dice) = (Self::new(columns as f64 * pitch, columns as f64 * pitch, physics), dice(7));
+        for index in 0..count {
+            let radius = dice.random_range(0.2..0.3);
+            let mut within = |most: f64| xy(dice.random_range(-most..=most), dice.random_range(-most..=most));
+            let site = (xy((index % columns) as f64, (index / columns) as f64) + 0.5) * pitch;
+            lab.add(site + within(pitch / 2.0 - radius), within(speed), radius, 16.0 * radius * radius);
+        }
+        lab
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn add(&mut self, position: DVec2, velocity: DVec2, radius: f64, mass: f64) -> Entity {
+        let ball = self.world().spawn((Position(position), Velocity(velocity), Radius(radius), Mass(mass))).id();
+        self.balls.push(ball);
+        ball
+    }
+
+    /// Runs for a time, and returns the impacts.
+    pub fn run(&mut self, seconds: f64) -> Vec<Impact> {
+        for _ in 0..(seconds / STEP).round() as u64 {
+            self.world().run_schedule(PhysicsStep);
+        }
+        self.world().resource_mut::<Messages<Impact>>().drain().collect()
+    }
+
+    pub fn ball(&self, index: usize) -> Ball {
+        let entity = self.app.world().entity(self.balls[index]);
+        let (position, velocity, spin, radius, mass) =
+            entity.components::<(&Position, &Velocity, &Spin, &Radius, &Mass)>();
+        Ball { position: position.0, velocity: velocity.0, spin: spin.0, radius: radius.0, mass: mass.0 }
+    }
+
+    pub fn all(&self) -> Vec<Ball> {
+        (0..self.balls.len()).map(|index| self.ball(index)).collect()
+    }
+
+    pub fn report(&self) -> &StepReport {
+        self.app.world().resource()
+    }
+
+    pub fn energy(&self) -> f64 {
+        let gravity = self.app.world().resource::<Physics>().gravity;
+        let energy = |b: &Ball| {
+            b.mass * (b.velocity.length_squared() / 2.0 + (b.spin * b.radius).powi(2) / 4.0 - gravity.dot(b.position))
+        };
+        self.all().iter().map(energy).sum()
+    }
+
+    pub fn top_speed(&self) -> f64 {
+        self.all().iter().map(|ball| ball.velocity.length()).fold(0.0, f64::max)
+    }
+
+    /// The deepest overlap with a ball or the room, as a share of the smaller radius.
+    pub fn overlap(&self) -> f64 {
+        let (balls, room) = (self.all(), self.app.world().resource::<Room>());
+        let size = 2.0 * balls.iter().map(|ball| ball.radius).fold(0.0, f64::max);
+        let (mut cells, mut worst) = (HashMap::<IVec2, Vec<Ball>>::new(), 0.0_f64);
+        for a in balls {
+            worst =
+                worst.max(1.0 - a.position.min(xy(room.width, room.headroom()) - a.position).min_element() / a.radius);
+            let cell = (a.position / size).floor().as_ivec2();
+            for b in (0..9).filter_map(|near| cells.get(&(cell + IVec2::new(near % 3, near / 3) - 1))).flatten() {
+                worst = worst.max((a.radius + b.radius - a.position.distance(b.position)) / a.radius.min(b.radius));
+            }
+            cells.entry(cell).or_default().push(a);
+        }
+        worst
+    }
+}

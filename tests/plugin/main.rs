@@ -1,0 +1,8 @@
+//! The physics, through the plugin's public interface.
+
+mod closed_forms;
+mod components;
+mod crowds;
+mod extremes;
+mod lab;
+mod properties;
