@@ -14,7 +14,11 @@ pub use totals::{SPECIES_COUNT, Totals, pressure};
 
 /// A number to six significant digits, for a person to read.
 pub fn significant(value: f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    to_digits(value, 6)
+}
+
+pub fn to_digits(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
     if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
         format!("{}", rounded + 0.0)
     } else {

@@ -1,7 +1,7 @@
 //! What the solver carries from one step to the next, beside the balls' own components.
 
 use super::body::{NONE, Rest};
-use super::solver::{Carried, ContactBook, Substeps};
+use super::solver::{Carried, ContactBook, Substeps, Tiling};
 use super::tolerances::IMPACT_RESERVE;
 use super::{Physics, Room, STEPS_PER_SECOND};
 use bevy::platform::collections::HashMap;
@@ -31,8 +31,7 @@ pub struct SolverMemory {
     pub(super) substeps: Substeps,
     pub(super) impacts: u32,
     pub(super) impact_reserve: u32,
-    /// The first step that may try tiles again, after they have failed.
-    pub(super) tiles_from: u64,
+    pub(super) tiling: Tiling,
     /// What the sleepers fell asleep under. Values are compared, not change ticks, so that writing
     /// a value back unchanged does not alter the run.
     pub(super) setting: Option<(Room, Physics, u64)>,
@@ -82,7 +81,7 @@ impl Default for SolverMemory {
             substeps: default(),
             impacts: 0,
             impact_reserve: IMPACT_RESERVE,
-            tiles_from: 0,
+            tiling: default(),
             setting: None,
         }
     }

@@ -1,6 +1,6 @@
 //! Rows of labelled values. Every number has a unit and a tooltip, and can be typed.
 
-use crate::measure::significant;
+use crate::measure::{significant, to_digits};
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Response, Ui, vec2};
 use std::ops::RangeInclusive;
@@ -63,7 +63,7 @@ impl Form {
     /// A box that a number is typed into. It takes effect on Enter, or when it loses the focus.
     pub fn number(&mut self, ui: &mut Ui, Words(name, _, tip): Words, value: &mut f64, width: f32) -> Response {
         let id = ui.id().with(name);
-        let shown = significant(*value);
+        let shown = to_digits(*value, if width > FIELD_WIDTH || value.fract() == 0.0 { 6 } else { 4 });
         // The text being typed, and the text that it started from.
         let typing = ui.data_mut(|data| data.remove_temp::<(String, String)>(id));
         let (mut text, before) = typing.unwrap_or((shown.clone(), shown));

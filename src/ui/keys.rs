@@ -40,7 +40,7 @@ pub fn handle(interface: &mut Interface, ctx: &egui::Context, world: &mut World)
     for event in ctx.input(|input| input.events.clone()) {
         let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
         let steps = matches!(key, Key::ArrowLeft | Key::ArrowRight);
-        if modifiers.command {
+        if modifiers.command || interface.control_just_released {
             shortcut(interface, world, key, modifiers);
         } else if !(modifiers.alt || repeat && !steps || widget_has_keys && (steps || key == Key::Space)) {
             press(interface, world, key);

@@ -40,6 +40,8 @@ pub struct Interface {
     opening: u32,
     hidden: bool,
     shows_keys: bool,
+    /// Key events carry the modifiers of the end of their frame, and in a slow one Ctrl may be up again.
+    control_just_released: bool,
     instrument: Option<Instrument>,
     notice: Option<Notice>,
     parameters: parameters::State,

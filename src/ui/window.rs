@@ -62,6 +62,8 @@ fn run_interface(
     let mut ui = egui::Ui::new(ctx.clone(), "screen".into(), screen);
 
     let busy = world.resource_scope(|world, mut interface: Mut<Interface>| {
+        let keys = world.resource::<ButtonInput<KeyCode>>();
+        interface.control_just_released = keys.any_just_released([KeyCode::ControlLeft, KeyCode::ControlRight]);
         interface.show(&mut ui, world);
         let pixels = ctx.viewport_rect().size() * ctx.pixels_per_point();
         recording::record(&mut interface, &mut recording, world, Vec2::new(pixels.x, pixels.y));

@@ -4,6 +4,9 @@ use crate::physics::body::NONE;
 use bevy::math::{DVec2, UVec2};
 use std::ops::Range;
 
+/// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, with no branch or call.
+const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
 /// An axis-aligned box, m.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
@@ -17,7 +20,9 @@ pub struct Bounds {
 /// outside the grid.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cells {
+    /// The middle of the first cell.
     pub corner: DVec2,
+    size: f64,
     per_metre: f64,
     /// The step in number from one column to the next.
     rows: u32,
@@ -83,7 +88,14 @@ impl Cells {
         let most = most.max(16) as f64;
         let rows = needed.y.min((most / needed.x).max(most.sqrt()));
         let count = ((rows * needed.x).min(most) as u32).next_power_of_two();
-        Self { corner: area.min() - 2.0 * size, per_metre: 1.0 / size, rows: rows as u32, last: count - 1, first: 0 }
+        Self {
+            corner: area.min() - 2.0 * size,
+            size,
+            per_metre: 1.0 / size,
+            rows: rows as u32,
+            last: count - 1,
+            first: 0,
+        }
     }
 
     /// The same cells, with a table just large enough for a run of these entries.
@@ -91,8 +103,15 @@ impl Cells {
         Self { first: entries.start as u32, last: entries.len().next_power_of_two() as u32 - 1, ..*self }
     }
 
+    #[inline]
     pub fn size(&self) -> f64 {
-        1.0 / self.per_metre
+        self.size
+    }
+
+    /// The middle of the cell that a point is in.
+    #[inline]
+    pub fn middle(&self, point: DVec2) -> DVec2 {
+        self.corner + ((point - self.corner) * self.per_metre + ROUNDER - ROUNDER) * self.size
     }
 
     #[inline]
@@ -108,8 +127,7 @@ impl Cells {
     /// The column and row of a point. Both wrap around far from the corner.
     #[inline]
     fn of(&self, point: DVec2) -> UVec2 {
-        // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, with no branch or call.
-        let rounded = (point - self.corner) * self.per_metre + 6_755_399_441_055_744.0;
+        let rounded = (point - self.corner) * self.per_metre + ROUNDER;
         UVec2::new(rounded.x.to_bits() as u32, rounded.y.to_bits() as u32)
     }
 

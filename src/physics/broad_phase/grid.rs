@@ -3,8 +3,8 @@
 //! Every ball has a *path*: a straight tube that it stays in until the step ends. A ball that leaves
 //! its tube gets a new one and searches again. A ball is listed in the cell of its *home*, the middle
 //! of its first path, and a search covers the cells within *reach*. A ball whose path goes farther
-//! than that from home is an *outlier*, and is listed in a second grid, so that one boulder or
-//! bullet does not set the cell size for all.
+//! than that from its cell is listed in a second grid too, so that one boulder or bullet does not set
+//! the cell size for all. An *outlier* is a ball whose first path goes beyond reach of its home.
 
 use super::box_grid::{Bounds, BoxGrid, Cells};
 use crate::physics::body::{Bodies, Body};
@@ -47,11 +47,11 @@ pub struct Grid {
     pub(super) cell_of: Vec<u32>,
     /// Paths as columns (x, y, vx, vy, radius), padded so that any slot can start a full vector.
     pub(super) paths: [Vec<f32>; 5],
-    /// The square around its home that each ball is listed for.
+    /// The square around its cell that each ball can be found in.
     pub(super) listed: Vec<Listing>,
-    /// The farthest that an outlier's path has gone from its home, m.
+    /// The farthest that a path in the second grid goes from the middle of its cell, m.
     pub(super) farthest: f64,
-    pub(super) outliers: BoxGrid,
+    pub(super) second: BoxGrid,
     /// The slots that began the step as outliers.
     pub(super) first_outliers: Vec<u32>,
 }
@@ -59,8 +59,8 @@ pub struct Grid {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Listing {
     centre: Vec2,
-    /// Zero for a ball that is no outlier.
     half_side: f32,
+    is_outlier: bool,
 }
 
 impl Frame {
@@ -121,9 +121,8 @@ impl Path {
 
 impl Listing {
     #[inline]
-    fn bounds(&self, reach: f64) -> Bounds {
-        let half = if self.half_side > 0.0 { self.half_side.into() } else { reach };
-        Bounds { centre: self.centre.as_dvec2(), half: DVec2::splat(half) }
+    fn bounds(&self) -> Bounds {
+        Bounds { centre: self.centre.as_dvec2(), half: DVec2::splat(self.half_side.into()) }
     }
 }
 
@@ -137,7 +136,7 @@ impl Grid {
         prepare: impl Fn(&mut Body) + Sync,
     ) {
         let (count, kept, pull) = (bodies.all.len(), bodies.kept, gravity.length());
-        let (frame, reach, in_cells) = (self.frame, self.reach, self.cell_of.len() as u32);
+        let (frame, cells, reach, in_cells) = (self.frame, self.cells, self.reach, self.cell_of.len() as u32);
         self.listed.resize(count, default());
         self.paths.iter_mut().for_each(|column| column.resize(count + LANES, 0.0));
         let mut outliers = vec![Vec::new(); bodies.strips().count];
@@ -149,22 +148,29 @@ impl Grid {
         });
         workers.for_each(jobs, |(first, listed, [x, y, vx, vy, radius], bodies, outliers)| {
             for (i, body) in bodies.iter_mut().enumerate() {
-                let listing = Listing { centre: frame.home(body.position, body.velocity).as_vec2(), half_side: 0.0 };
+                let home = frame.home(body.position, body.velocity);
                 prepare(body);
-                let path = frame.path(body, gravity, pull);
-                (listed[i], [x[i], y[i], vx[i], vy[i], radius[i]]) = (listing, path.columns());
-                if !listing.bounds(reach).holds(&path.bounds(0.0)) || first + i as u32 >= in_cells {
+                let (path, in_cell) = (frame.path(body, gravity, pull), first + (i as u32) < in_cells);
+                let is_outlier =
+                    !(in_cell & Bounds { centre: home, half: DVec2::splat(reach) }.holds(&path.bounds(0.0)));
+                let half_side = if in_cell { Self::usual_half_side(reach) } else { 0.0 };
+                listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side, is_outlier };
+                [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
+                if is_outlier {
                     outliers.push(first + i as u32);
                 }
             }
         });
-        self.outliers.clear();
+        self.second.clear();
         self.farthest = 0.0;
         self.first_outliers.retain(|&slot| (slot as usize) < kept);
         self.first_outliers.extend(outliers.into_iter().flatten());
         for index in 0..self.first_outliers.len() {
             let slot = self.first_outliers[index];
-            self.list_as_outlier(slot, self.path(slot).bounds(0.0));
+            if (slot as usize) < kept && self.is_in_second_grid(slot) {
+                self.list_in_second_grid(slot);
+            }
+            self.list(slot, self.path(slot).bounds(0.0));
         }
     }
 
@@ -174,25 +180,42 @@ impl Grid {
         let path = self.frame.path(body, gravity, pull);
         let ([x, y, vx, vy, radius], i) = (&mut self.paths, slot as usize);
         [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
-        let bounds = path.bounds(body.time);
-        if !self.listed[slot as usize].bounds(self.reach).holds(&bounds) {
-            self.list_as_outlier(slot, bounds);
+        self.list(slot, path.bounds(body.time));
+    }
+
+    /// Makes sure that a search finds a ball anywhere within `bounds`.
+    #[inline(always)]
+    fn list(&mut self, slot: u32, bounds: Bounds) {
+        let listing = &mut self.listed[slot as usize];
+        if !listing.bounds().holds(&bounds) {
+            // The spare room saves a boulder from being listed anew at each small knock.
+            let half_side = (bounds.half + (bounds.centre - listing.centre.as_dvec2()).abs()).max_element() * 1.05;
+            (listing.half_side, self.farthest) = (half_side as f32, self.farthest.max(half_side));
+            self.list_in_second_grid(slot);
         }
     }
 
-    pub(super) fn list_as_outlier(&mut self, slot: u32, bounds: Bounds) {
-        let centre = self.listed[slot as usize].centre;
-        // The spare room saves a boulder from being listed anew at each small knock.
-        let half_side = (bounds.half + (bounds.centre - centre.as_dvec2()).abs()).max_element() * 1.05;
-        let listing = Listing { centre, half_side: half_side as f32 };
-        self.outliers.insert(slot, &listing.bounds(self.reach));
-        self.listed[slot as usize] = listing;
-        self.farthest = self.farthest.max(half_side);
+    pub(super) fn is_in_second_grid(&self, slot: u32) -> bool {
+        self.listed[slot as usize].half_side != Self::usual_half_side(self.reach)
+    }
+
+    /// Half a cell and the reach, less a little for rounding.
+    #[inline]
+    fn usual_half_side(reach: f64) -> f32 {
+        1.99 * reach as f32
+    }
+
+    pub(super) fn list_in_second_grid(&mut self, slot: u32) {
+        self.second.insert(slot, &self.listed[slot as usize].bounds());
     }
 
     #[inline]
     pub fn is_outlier(&self, slot: u32) -> bool {
-        self.listed[slot as usize].half_side > 0.0
+        self.listed[slot as usize].is_outlier
+    }
+
+    pub fn has_outliers(&self) -> bool {
+        !self.first_outliers.is_empty()
     }
 
     #[inline(always)]

@@ -55,7 +55,7 @@ pub fn find_ball_pairs(
 fn find_in_strip<S: Simd>(simd: S, grid: &Grid, bodies: &Bodies, slots: Range<u32>, pairs: &mut Vec<Pair>) {
     let asleep = |slot: u32| bodies.sleepers > 0 && bodies.all[slot as usize].rest.asleep;
     let parked = bodies.parked > 0;
-    if bodies.sleepers == 0 && grid.outliers.is_empty() {
+    if bodies.sleepers == 0 && !grid.has_outliers() {
         return grid.sweep(simd, slots, |a, b| pairs.push(Pair { a, b }));
     }
     // Some balls search all around them, and the sweep leaves their pairs to them.

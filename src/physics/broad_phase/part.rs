@@ -24,9 +24,9 @@ impl Grid {
         self.starts[cells.start]..self.starts[cells.end]
     }
 
-    /// Whether every path so far has kept within one cell's side of its home.
+    /// Whether every path so far has kept within its own cell and those around it.
     pub fn is_near_home(&self) -> bool {
-        self.farthest < self.cells.size()
+        self.farthest < 1.5 * self.cells.size()
     }
 
     /// Whether all balls that can meet are within `columns` of each other in the table, without
@@ -53,9 +53,11 @@ impl Grid {
             source[first..end + LANES].clone_into(column);
         }
         whole.listed[first..end].clone_into(&mut self.listed);
-        self.outliers.reset(whole.outliers.cells.part(&(0..slots.len() / 2)));
+        self.second.reset(whole.second.cells.part(&(0..slots.len() / 2)));
         for &slot in whole.first_outliers.iter().filter(|slot| slots.contains(slot)) {
-            self.list_as_outlier(slot - slots.start, whole.path(slot).bounds(0.0));
+            if whole.is_in_second_grid(slot) {
+                self.list_in_second_grid(slot - slots.start);
+            }
         }
     }
 }

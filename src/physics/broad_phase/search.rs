@@ -120,7 +120,7 @@ impl Grid {
         );
         kept.flush();
         let regular = found.len();
-        self.outliers.for_each_near(
+        self.second.for_each_near(
             &bounds,
             #[inline(always)]
             |other| {

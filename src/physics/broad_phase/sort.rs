@@ -200,7 +200,7 @@ fn lay_out(grid: &mut Grid, samples: &[Sample], count: usize, gravity: DVec2) {
     let area = area.grown(area.half.min_element() * 0.06);
     (grid.frame, grid.reach) = (frame, reach);
     grid.cells = Cells::new(area, 2.0 * reach, CELLS_PER_BALL * count);
-    grid.outliers.reset(Cells::new(area, 8.0 * reach, count / 2));
+    grid.second.reset(Cells::new(area, 8.0 * reach, count / 2));
 }
 
 /// The reach that best weighs crowded cells against outliers, given how far each ball extends.

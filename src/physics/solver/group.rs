@@ -174,6 +174,13 @@ impl Group {
         Carried { normal, tangent, rolling, squeeze: 0.0 }
     }
 
+    /// The reduced mass of a contact, kg.
+    #[inline]
+    pub fn mass(&mut self, lane: Lane) -> f32 {
+        let (batch, i) = self.batch(lane);
+        batch.mass[i]
+    }
+
     pub fn scale_impulses(&mut self, lane: Lane, factor: f32) {
         let (batch, i) = self.batch(lane);
         for impulses in [&mut batch.normal_impulse, &mut batch.tangent_impulse, &mut batch.rolling_impulse] {

@@ -1,48 +1,14 @@
-//! The queue of predicted impacts, and what happens at each.
+//! Predicts impacts, and decides what happens at each.
 
 use super::book::Carried;
 use super::meeting::{Meeting, Other};
+use super::queue::Event;
 use super::{Cause, Step, Watched, impulse};
 use crate::physics::body::Body;
 use crate::physics::broad_phase::Pair;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::*;
 use crate::physics::{BallCollisions, Impact, Struck};
-use std::cmp::Ordering;
-
-/// A predicted impact. The greatest is the earliest, as the heap wants.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Event {
-    /// The bits of a time that is not negative, which sort as the time does.
-    time: u64,
-    watched: Watched,
-}
-
-impl Ord for Event {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        let key = |event: &Self| {
-            u128::from(event.time) << 64 | u128::from(event.watched.pair.a) << 32 | u128::from(event.watched.pair.b)
-        };
-        key(other).cmp(&key(self))
-    }
-}
-
-impl PartialOrd for Event {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Event {
-    /// The same event under other numbers, if both parties have one.
-    #[inline]
-    pub fn renumbered(mut self, number: impl Fn(u32) -> Option<u32>) -> Option<Self> {
-        self.watched.pair = Pair { a: number(self.watched.pair.a)?, b: number(self.watched.pair.b)? };
-        Some(self)
-    }
-}
 
 /// How an impact ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +26,7 @@ impl Step<'_> {
     pub(super) fn predict(&self, pair: Pair, until: f64) -> Option<Event> {
         let (ball, other) = self.parties(pair);
         let time = other.time_of_impact(ball, self.now, until, self.physics.gravity)?;
-        Some(Event { time: time.abs().to_bits(), watched: Watched::new(pair, self.bodies) })
+        Some(Event::new(time, Watched::new(pair, self.bodies)))
     }
 
     /// Predicts, for this substep, the pairs whose velocities the contact solver may have changed.
@@ -78,13 +44,10 @@ impl Step<'_> {
 
     /// Takes the impacts of this substep in time order.
     pub(super) fn resolve_impacts(&mut self) {
-        while let Some(&event) = self.solver.events.peek().filter(|event| event.time <= self.boundary.to_bits()) {
-            self.solver.events.pop();
-            if event.watched.is_current(self.bodies) {
-                self.now = f64::from_bits(event.time);
-                self.resolve(event.watched.pair);
-                self.replan_all();
-            }
+        while let Some(event) = self.solver.events.next(self.boundary, self.bodies) {
+            self.now = event.time();
+            self.resolve(event.watched.pair);
+            self.replan_all();
         }
     }
 
@@ -102,7 +65,7 @@ impl Step<'_> {
         if self.tile.is_some() && outcome != Outcome::Bounce {
             // A tile cannot hold resting contacts, so it gives up.
             self.tile = None;
-            return self.solver.events.clear();
+            return self.solver.events.refill(std::iter::empty());
         }
         let rebound = if outcome == Outcome::Bounce { other.restitution(&self.physics) * meeting.closing } else { 0.0 };
         let struck = match other {

@@ -84,7 +84,17 @@ impl<'a> Other<'a> {
         pressing * if self.loss(physics) > 0.0 { SHORTEST_RISE } else { SHORTEST_ELASTIC_RISE }
     }
 
+    /// Whether the gap to `ball` is under `gap` metres, while both have the same clock.
     #[inline]
+    pub fn is_within(self, ball: &Body, gap: f64) -> bool {
+        let target = match self {
+            Self::Ball(body) => body.position,
+            Self::Surface(surface) => surface.nearest(ball.position),
+        };
+        target.distance_squared(ball.position) <= (ball.radius + self.radius() + gap).powi(2)
+    }
+
+    #[inline(always)]
     pub fn meet(self, ball: &Body, time: f64, gravity: DVec2) -> Meeting {
         let (position, velocity) = ball.at(time, gravity);
         let (target, target_velocity) = match self {
@@ -102,7 +112,7 @@ impl<'a> Other<'a> {
     }
 
     /// The first time from `now` to `until` at which `ball` touches this party while closing on it.
-    #[inline]
+    #[inline(always)]
     pub fn time_of_impact(self, ball: &Body, now: f64, until: f64, gravity: DVec2) -> Option<f64> {
         let (position, velocity) = ball.at(now, gravity);
         let (acceleration, reach) = (ball.acceleration(gravity), ball.radius + self.radius());

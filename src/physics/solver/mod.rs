@@ -12,6 +12,7 @@ mod group;
 mod impacts;
 mod impulse;
 mod meeting;
+mod queue;
 mod remember;
 mod replan;
 mod sorting;
@@ -22,6 +23,7 @@ pub use book::{Carried, ContactBook};
 pub use meeting::Other;
 pub use remember::remember_contacts;
 pub use substeps::Substeps;
+pub use tiles::Tiling;
 
 use super::body::{Bodies, Body, Strips};
 use super::broad_phase::{Grid, Pair, Pairs};
@@ -30,12 +32,8 @@ use super::tolerances::{IMPACT_REFILL, IMPACT_RESERVE};
 use super::*;
 use batch::{Motion, Place};
 use group::Group;
-use impacts::Event;
-use std::collections::BinaryHeap;
-use std::ops::Range;
 
-/// Steps that pass without tiles after they have failed.
-const TILE_PAUSE: u64 = 10;
+use std::ops::Range;
 
 /// The solver's working space. Nothing in it affects the next step.
 #[derive(Resource, Default)]
@@ -45,7 +43,7 @@ pub struct Solver {
     groups: Vec<Group>,
     motions: Vec<Motion>,
     places: Vec<Place>,
-    events: BinaryHeap<Event>,
+    events: queue::Queue,
     /// Pairs that are not resting but have a member in them, so each substep predicts them anew.
     watched: Vec<Watched>,
     /// Balls whose paths have changed, and that have yet to look around.
@@ -139,35 +137,23 @@ pub fn resolve_collisions(
     };
     let events = step.sort_pairs(&mut pairs);
     report.lap(Stage::Sorting);
-    let try_tiles = step.suits_tiles() && memory.steps >= memory.tiles_from;
-    let tiled = try_tiles && step.run_in_tiles(&events);
+    let mut tiling = memory.tiling;
+    let tiled = step.try_tiles(&events, &mut tiling);
     if !tiled {
-        step.solver.queue(events.into_iter().flatten());
+        step.solver.events.refill(events.into_iter().flatten());
         step.run_substeps(substeps, &mut report);
     }
 
     let (events, woken) = (step.events_taken, step.woken);
     bodies.note_woken(woken);
     memory.impacts = events;
-    if try_tiles && !tiled {
-        memory.tiles_from = memory.steps + TILE_PAUSE;
-    }
+    memory.tiling = tiling;
     memory.impact_reserve = (memory.impact_reserve + IMPACT_REFILL).saturating_sub(events).min(IMPACT_RESERVE);
     let on_room = |impact: &&Impact| matches!(impact.other, Struck::Surface(kind, _) if kind.is_room());
     report.wall_impulse = solver.impacts.iter().filter(on_room).fold(0.0, |sum, impact| sum + impact.impulse);
     (report.impacts, report.substeps) = (solver.impacts.len(), substeps);
     impacts.write_batch(solver.impacts.iter().copied());
     report.lap(Stage::Impacts);
-}
-
-impl Solver {
-    /// Fills the queue anew.
-    fn queue(&mut self, events: impl Iterator<Item = Event>) {
-        let mut list = std::mem::take(&mut self.events).into_vec();
-        list.clear();
-        list.extend(events);
-        self.events = list.into();
-    }
 }
 
 impl Step<'_> {

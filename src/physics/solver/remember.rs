@@ -35,9 +35,11 @@ pub fn remember_contacts(
     loads.clear();
     if report.contacts > 0 {
         loads.resize(all.len(), 0.0);
+        let rate = (f64::from(memory.substeps.count) / STEP) as f32;
         let closing = Closing {
             surfaces: &surfaces,
-            rate: (f64::from(memory.substeps.count) / STEP) as f32,
+            rate,
+            give: 1.0 / (STIFFNESS * rate).powi(2),
             least_press: SUPPORT * physics.gravity.length() + STILL_SPEED / STEP,
         };
         let mut tallies: Vec<_> = groups.iter().map(|_| Tally::default()).collect();
@@ -64,6 +66,8 @@ struct Closing<'a> {
     surfaces: &'a Surfaces,
     /// Substeps in a second.
     rate: f32,
+    /// The squeeze of a contact for each m/s² that it bears, s².
+    give: f32,
     /// The force for each kg of the lighter ball, m/s², under which two balls only touch.
     least_press: f64,
 }
@@ -104,7 +108,9 @@ impl Closing<'_> {
             // In a heap a contact may go slack for a moment; elsewhere nothing explains its overlap.
             if carried.normal > 0.0 || held && !ball.falls {
                 carried.squeeze = (overlap - contact.slack).max(0.0);
-                tally.deepest = tally.deepest.max(carried.squeeze / scale);
+                // Overlap that is only left over from an earlier load calls for no more substeps.
+                let by_force = carried.normal * self.give / group.mass(contact.lane);
+                tally.deepest = tally.deepest.max(carried.squeeze.min(by_force) / scale);
             }
             if surface.is_some() {
                 carried.squeeze = carried.squeeze.min(DEEPEST as f32 * scale);

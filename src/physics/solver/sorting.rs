@@ -2,8 +2,8 @@
 
 use super::book::{Carried, page_of};
 use super::group::{Joining, MEMBER};
-use super::impacts::Event;
 use super::meeting::{Meeting, Other};
+use super::queue::Event;
 use super::{Cause, Step, Watched};
 use crate::physics::body::{Body, NONE};
 use crate::physics::broad_phase::{Pair, Pairs};
@@ -95,11 +95,11 @@ impl Step<'_> {
                     found.sleepers.push(pair.b);
                     return true;
                 }
-                let meeting = other.meet(ball, 0.0, physics.gravity);
                 let scale = other.scale(ball);
-                if meeting.gap > LOADED_TOUCH * scale && !other.is_packed_with(ball, physics) {
+                if !other.is_packed_with(ball, physics) && !other.is_within(ball, LOADED_TOUCH * scale) {
                     return true;
                 }
+                let meeting = other.meet(ball, 0.0, physics.gravity);
                 let carried = recall(memory, pair, ball, other);
                 if !rests(ball, other, &meeting, &carried, physics) {
                     if meeting.gap < -EASE_FROM * scale {

@@ -12,6 +12,10 @@ const OVERLAP_PER_BALL: f32 = 7e-6;
 const OVERLAP_RANGE: (f32, f32) = (0.005, 0.1);
 /// How much deeper an overlap may be for a moment, as when a heap lands.
 const BRIEFLY: f32 = 5.0;
+/// Balls times substeps, and substeps in any scene, past which only crushing is avoided.
+const COSTLY_WORK: f32 = 1.0e5;
+const COSTLY_COUNT: f32 = 14.0;
+const CRUSHED: f32 = 0.25;
 /// Contact solves in a step that no roundness is worth.
 const MOST_WORK: f32 = 2.0e7;
 const FEWEST: f32 = 4.0;
@@ -43,6 +47,9 @@ impl Substeps {
         self.lasting += (strain - self.lasting) / 60.0;
         let aim = (OVERLAP_PER_BALL * balls as f32).clamp(OVERLAP_RANGE.0, OVERLAP_RANGE.1);
         let needed = (self.lasting.max(self.peak / BRIEFLY) / aim).sqrt().min(MOST_WORK / contacts as f32).min(MOST);
+        // A large scene gives up that aim before it gives up speed, but is never crushed.
+        let uncrushed = (self.lasting.max(self.peak / 3.0) / CRUSHED).sqrt();
+        let needed = needed.min(uncrushed.max(COSTLY_WORK / balls as f32).max(COSTLY_COUNT));
         let wanted = needed.max(Self::cheap(balls)).round() as u32;
         // Every change makes a heap settle anew, so small drops are passed over.
         if wanted > self.count || !held && 5 * wanted <= 4 * self.count {

@@ -6,12 +6,13 @@
 //! ball near their cut, nothing wrong has reached it, and together they are the true result.
 //! If not, or if anything comes to rest or flies too far, their work is dropped.
 
-use super::impacts::Event;
+use super::queue::Event;
 use super::{Solver, Step};
 use crate::physics::body::{Body, NONE};
 use crate::physics::broad_phase::Grid;
 use crate::physics::surfaces::is_surface;
 use crate::physics::{Impact, STEP};
+use bevy::math::DVec2;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -20,10 +21,28 @@ const FEWEST_BALLS: usize = 5000;
 const BALLS_PER_TILE: usize = 12_000;
 /// Columns of cells that a tile has at least, or its borders would cost more than it saves.
 const NARROWEST: usize = 40;
-/// Columns that two balls may be apart and still meet, if neither strays a whole cell from home.
+/// Columns that two balls may be apart and still meet, if neither strays far from its cell.
 const NEAR: usize = 2;
-/// Columns in a border.
-const BORDER: usize = NEAR + 4;
+/// The least and the most columns in a border. A dense gas carries errors farther.
+const BORDERS: (usize, usize) = (NEAR + 3, 18);
+/// Steps that pass without tiles after they have failed in a way that a wider border cannot mend.
+const PAUSE: u64 = 10;
+/// Steps after which a border is narrowed again.
+const NARROWING: u64 = 60;
+
+/// What tiles have learnt from their failures.
+#[derive(Clone, Copy, Default)]
+pub struct Tiling {
+    extra_border: usize,
+    first_step: u64,
+}
+
+enum Failure {
+    /// Two tiles disagree.
+    Border,
+    /// Something came to rest or flew too far.
+    Unsuited,
+}
 
 /// A thread's copy of one tile.
 #[derive(Default)]
@@ -33,28 +52,42 @@ pub struct Scratch {
     solver: Solver,
 }
 
+/// What the rest of a step needs of a ball that had impacts: position, velocity, rim speed and time.
+type State = (DVec2, DVec2, f64, f64);
+
 struct Outcome {
     /// Every ball that had an impact, in the tile or near its cuts, by slot.
-    changed: Vec<(u32, Body)>,
+    changed: Vec<(u32, State)>,
     impacts: Vec<Impact>,
 }
 
 impl Outcome {
-    fn within(&self, slots: &Range<u32>) -> &[(u32, Body)] {
+    fn within(&self, slots: &Range<u32>) -> &[(u32, State)] {
         let index = |slot| self.changed.partition_point(|(changed, _)| *changed < slot);
         &self.changed[index(slots.start)..index(slots.end)]
     }
 }
 
 impl Step<'_> {
-    /// Whether the step is one of impacts alone, and large enough to share out.
-    pub(super) fn suits_tiles(&self) -> bool {
-        let plain = !self.has_members && !self.has_sleepers && self.solver.unplanned.is_empty();
-        plain && self.bodies.len() >= FEWEST_BALLS && self.grid.is_local(NEAR)
+    /// Runs the step from the first `events` of each strip, if it is one of impacts alone and large
+    /// enough to share out. Changes nothing unless it succeeds.
+    pub(super) fn try_tiles(&mut self, events: &[Vec<Event>], tiling: &mut Tiling) -> bool {
+        let (plain, step) =
+            (!self.has_members && !self.has_sleepers && self.solver.unplanned.is_empty(), self.memory.steps);
+        if !plain || self.bodies.len() < FEWEST_BALLS || step < tiling.first_step || !self.grid.is_local(NEAR) {
+            return false;
+        }
+        let border = BORDERS.0 + tiling.extra_border;
+        let outcome = self.run_in_tiles(events, border);
+        match outcome {
+            Ok(()) => tiling.extra_border -= tiling.extra_border.min(step.is_multiple_of(NARROWING).into()),
+            Err(Failure::Border) if border < BORDERS.1 => tiling.extra_border += 2,
+            Err(_) => tiling.first_step = step + PAUSE,
+        }
+        outcome.is_ok()
     }
 
-    /// Runs the step from the first `events` of each strip. Changes nothing unless it succeeds.
-    pub(super) fn run_in_tiles(&mut self, events: &[Vec<Event>]) -> bool {
+    fn run_in_tiles(&mut self, events: &[Vec<Event>], border: usize) -> Result<(), Failure> {
         let (count, grid) = (self.bodies.len(), &*self.grid);
         let tiles = (count / BALLS_PER_TILE).min(grid.columns_in_use() / NARROWEST).max(2) & !1;
         let cuts: Vec<_> = (0..=tiles).map(|tile| grid.cell_at(tile * count / tiles)).collect();
@@ -63,20 +96,19 @@ impl Step<'_> {
         self.workers.for_each(cuts.windows(2).zip(&mut outcomes), |(cut, outcome)| {
             let lock = || spare.lock().expect("no tile panics while it holds the lock");
             let mut scratch = lock().pop().unwrap_or_default();
-            *outcome = self.run_tile(cut[0]..cut[1], events, &mut scratch);
+            *outcome = self.run_tile(cut[0]..cut[1], border, events, &mut scratch);
             lock().push(scratch);
         });
         self.solver.scratch = spare.into_inner().unwrap_or_default();
 
-        let Some(outcomes) = outcomes.into_iter().collect::<Option<Vec<_>>>() else { return false };
-        let state =
-            |(slot, body): &(u32, Body)| (*slot, body.position, body.velocity, body.rim_speed, body.time, body.hits);
+        let outcomes: Vec<_> = outcomes.into_iter().collect::<Option<_>>().ok_or(Failure::Unsuited)?;
+
         let agree = outcomes.windows(2).zip(&cuts[1..]).all(|(sides, &cut)| {
             let near = grid.slots_in(&grid.widened(cut..cut, NEAR));
-            sides[0].within(&near).iter().map(state).eq(sides[1].within(&near).iter().map(state))
+            sides[0].within(&near) == sides[1].within(&near)
         });
         if !agree {
-            return false;
+            return Err(Failure::Border);
         }
         let mut rest = &mut *self.bodies;
         let jobs = outcomes.iter().zip(cuts.windows(2)).map(|(outcome, cut)| {
@@ -84,15 +116,24 @@ impl Step<'_> {
             (outcome.within(&slots), slots.start, rest.split_off_mut(..slots.len()).unwrap_or_default())
         });
         self.workers.for_each(jobs, |(changed, first, bodies)| {
-            changed.iter().for_each(|(slot, body)| bodies[(slot - first) as usize] = *body);
+            for &(slot, state) in changed {
+                let body = &mut bodies[(slot - first) as usize];
+                (body.position, body.velocity, body.rim_speed, body.time) = state;
+            }
         });
         merge_by_time(&outcomes, &mut self.solver.impacts);
         self.events_taken = self.solver.impacts.len() as u32;
-        true
+        Ok(())
     }
 
-    fn run_tile(&self, own: Range<usize>, events: &[Vec<Event>], scratch: &mut Scratch) -> Option<Outcome> {
-        let cells = self.grid.widened(own.clone(), BORDER);
+    fn run_tile(
+        &self,
+        own: Range<usize>,
+        border: usize,
+        events: &[Vec<Event>],
+        scratch: &mut Scratch,
+    ) -> Option<Outcome> {
+        let cells = self.grid.widened(own.clone(), border);
         let slots = self.grid.slots_in(&cells);
         let Scratch { bodies, grid, solver } = scratch;
         bodies.clear();
@@ -101,7 +142,7 @@ impl Step<'_> {
         let strips = events.iter().take(self.strips.of(slots.end) + 1).skip(self.strips.of(slots.start));
         let local =
             |key: u32| if is_surface(key) { Some(key) } else { slots.contains(&key).then(|| key - slots.start) };
-        solver.queue(strips.flatten().filter_map(|event| event.renumbered(local)));
+        solver.events.refill(strips.flatten().filter_map(|event| event.renumbered(local)));
         solver.impacts.clear();
 
         let kept = self.grid.slots_in(&own);
@@ -110,13 +151,18 @@ impl Step<'_> {
         let mut step =
             Step { solver, bodies, grid, boundary: STEP, events_taken: NONE / 2, tile, islands: None, ..*self };
         step.resolve_impacts();
+        let taken = (step.events_taken - NONE / 2) as usize;
         if step.tile.is_none() || !grid.is_near_home() {
             return None;
         }
         let near = self.grid.slots_in(&self.grid.widened(own, NEAR));
-        let changed =
-            near.map(|slot| (slot, &bodies[(slot - slots.start) as usize])).filter(|(_, body)| body.stamp > 0);
-        let changed = changed.map(|(slot, body)| (slot, *body)).collect();
+        // Each ball is written down, and kept only if it changed: that needs no branch.
+        let (mut changed, mut count) = (vec![Default::default(); near.len().min(2 * taken) + 1], 0);
+        for (slot, body) in near.clone().zip(&bodies[(near.start - slots.start) as usize..]) {
+            changed[count] = (slot, (body.position, body.velocity, body.rim_speed, body.time));
+            count += usize::from(body.stamp > 0);
+        }
+        changed.truncate(count);
         Some(Outcome { changed, impacts: solver.impacts.clone() })
     }
 }

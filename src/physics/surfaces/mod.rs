@@ -96,7 +96,7 @@ impl Surfaces {
         if index.grid.is_empty() || !index.bounds.meets(&bounds) {
             return;
         }
-        let (before, middle, reach) = (found.len(), (from + to) / 2.0, radius + from.distance(to) / 2.0);
+        let (before, middle, reach) = (found.len(), (from + to) / 2.0, radius + (to - from).abs().element_sum() / 2.0);
         index.grid.for_each_near(&bounds, |key| {
             let surface = self.get(key);
             if surface.nearest(middle).distance_squared(middle) <= (reach + surface.radius) * (reach + surface.radius) {

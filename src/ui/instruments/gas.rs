@@ -2,7 +2,7 @@
 
 use super::chart::{Chart, Series};
 use super::totals::latest;
-use crate::measure::{Histogram, History, SPECIES_COUNT, rayleigh, significant};
+use crate::measure::{Histogram, History, SPECIES_COUNT, rayleigh, to_digits};
 use crate::physics::{Position, Velocity};
 use crate::scene::{Scene, Species};
 use crate::session::Action;
@@ -25,14 +25,14 @@ pub fn gas(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     temperature(interface, ui, world);
     let (totals, mut room) = (latest(world), world.resource::<Scene>().room);
     let pressure = world.resource::<History>().samples.back().map_or(0.0, |sample| sample.pressure);
-    let four_digits = |value: f64| significant(format!("{value:.3e}").parse().unwrap_or(value));
+
     reading(
         ui,
         Words("Pressure", "N/m", "The force on each metre of the walls, from their real impulses over the last 5 s"),
-        four_digits(pressure),
+        to_digits(pressure, 4),
     );
     let ideal = Words("N kT / area", "N/m", "The pressure of an ideal gas. Balls that take up room press harder.");
-    reading(ui, ideal, four_digits(totals.translational / (room.width * room.height)));
+    reading(ui, ideal, to_digits(totals.translational / (room.width * room.height), 4));
     let mut form = Form::default();
     parameters::room_width(&mut form, ui, &mut room, world.resource());
     if form.submit(interface) {

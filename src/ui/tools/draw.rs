@@ -55,10 +55,10 @@ impl Interface {
         let (Scatter { radius, mass, mass_rule, colour, species, .. }, room) =
             (self.tools.recipe(world), world.resource::<Scene>().room);
         let (width, speed) = (press.start.distance(end).max(6.0 * radius.max), room.height / 3.0);
-        // As thick a stream as finds room, until about a fifth of the room is covered.
+        // As thick a stream as finds room, until about a quarter of the room is covered.
         let diameter = 2.0 * radius.middle();
         let rate = (0.3 * width * speed / (diameter * diameter)).ceil().min(RATE.max);
-        let limit = (0.25 * room.width * room.height / (diameter * diameter)).clamp(10.0, 1e5);
+        let limit = (0.3 * room.width * room.height / (diameter * diameter)).clamp(10.0, 1e5);
         let unit = 10_f64.powf(limit.log10().floor());
         let (position, velocity, limit) =
             (press.start.midpoint(end), DVec2::NEG_Y * speed, ((limit / unit).round() * unit) as u32);
