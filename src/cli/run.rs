@@ -136,7 +136,7 @@ impl Run {
             if let Some(out) = impacts {
                 measure::step_impacts(world, &mut cursor).try_for_each(|impact| writeln!(out, "{impact}"))?;
             }
-            world.resource_mut::<Messages<Impact>>().update();
+            world.resource_mut::<Messages<Impact>>().clear();
             let report = world.resource::<StepReport>();
             (impact_count, wall_impulse) = (impact_count + report.impacts as u64, wall_impulse + report.wall_impulse);
             for ((_, mean), (stage, _)) in stage_ms.iter_mut().zip(Stage::ALL) {

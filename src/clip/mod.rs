@@ -19,12 +19,15 @@ use std::thread::{self, JoinHandle};
 /// Frames that may wait for the encoder. More would only let memory grow.
 const QUEUE: usize = 3;
 
+/// A frame's number and its pixels.
+type Numbered = (u64, Vec<u8>);
+
 /// An off-screen camera whose frames stream to an [`Encoder`] on another thread.
 pub struct Recorder {
     pub camera: Entity,
     image: Handle<Image>,
     /// Frames come back from the renderer some updates later, and not always in order.
-    returns: (Sender<(u64, Vec<u8>)>, Receiver<(u64, Vec<u8>)>),
+    returns: (Sender<Numbered>, Receiver<Numbered>),
     early: BTreeMap<u64, Vec<u8>>,
     requested: u64,
     passed_on: u64,

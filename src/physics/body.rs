@@ -65,6 +65,8 @@ pub struct Bodies {
     pub parked_digest: u64,
     /// The first slots that this step need neither read from the components nor write back.
     pub kept: usize,
+    /// Some ball has ended the step too deep in a wall, or has been moved since.
+    pub may_be_outside: bool,
 }
 
 /// How the slots are cut into strips of the room for the threads. It depends on the number of

@@ -60,6 +60,7 @@ pub fn ease_overlaps(
         body.rest.calm = 0;
     }
     bodies.note_woken(woken);
+    bodies.may_be_outside = true;
     report.lap(Stage::Integration);
 }
 

@@ -12,7 +12,7 @@ const ROWS_PER_JOB: usize = 1024;
 /// Every ball's components. All systems of a step use this one query, so they see one order.
 pub type Balls<'w, 's> = Query<'w, 's, BallData>;
 
-type BallData = (
+pub type BallData = (
     Entity,
     &'static mut Position,
     &'static mut Velocity,
@@ -79,8 +79,8 @@ pub fn gather_balls(
     let Bodies { all, slots, kept, .. } = &mut *bodies;
     let tables: Vec<_> = tables(&balls).collect();
     // Each thread fills the slots that it will go on to work on.
-    let threads = workers.threads_for(all.len() - *kept);
-    let share = (all.len() - *kept).div_ceil(threads).max(1);
+    let threads = workers.threads().min((all.len() - *kept).div_ceil(2 * ROWS_PER_JOB)).max(1);
+    let share = (all.len() - *kept).div_ceil(threads).max(1).next_multiple_of(ROWS_PER_JOB);
     let mut censuses = vec![Census::default(); threads];
     let jobs = (*kept..).step_by(share).zip(all[*kept..].chunks_mut(share)).zip(&mut censuses);
     workers

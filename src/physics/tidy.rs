@@ -5,6 +5,7 @@
 
 use super::SolverMemory;
 use super::body::{Bodies, NONE};
+use super::gather::{BallData, tables};
 use bevy::prelude::*;
 
 const STEPS_BETWEEN_CHECKS: u64 = 60;
@@ -31,13 +32,28 @@ pub fn tidy_tables(world: &mut World) {
     if 2 * bodies.slots.windows(2).step_by(count / SAMPLES).filter(far).count() < SAMPLES {
         return;
     }
-    // An entity that changes table goes to the end of the new one. Taking each from the end of its
-    // old table, where that is possible, saves filling the gap.
-    let in_order: Vec<_> = bodies.all.iter().map(|body| body.entity).collect();
-    for &ball in in_order.iter().rev() {
-        world.entity_mut(ball).insert(InTransit);
+    let (mut slots, mut balls) = (&bodies.slots.clone()[..], world.query::<BallData>());
+    let tables: Vec<_> = tables(&balls.query_mut(world)).map(|table| table.entities.to_vec()).collect();
+    for entities in tables {
+        let own = slots.split_off(..entities.len()).expect("no ball comes or goes during a step");
+        sort_rows(world, entities, own);
     }
-    for &ball in &in_order {
-        world.entity_mut(ball).remove::<InTransit>();
+}
+
+/// Puts a table's rows in the order of their slots, in place. A ball that leaves its table and comes
+/// back changes places with the last row, and any order can be reached by such exchanges.
+fn sort_rows(world: &mut World, entities: Vec<Entity>, slots: &[u32]) {
+    let mut by_slot: Vec<_> = (0..entities.len() as u32).collect();
+    by_slot.sort_by_key(|&row| slots[row as usize]);
+    // Each row's ball, and the row that it belongs in.
+    let mut rows: Vec<_> = entities.into_iter().map(|ball| (ball, 0)).collect();
+    (0..).zip(by_slot).for_each(|(rank, row)| rows[row as usize].1 = rank);
+    let last = rows.len().saturating_sub(1);
+    for start in 0..last {
+        while rows[start].1 != start {
+            let row = if rows[last].1 == last { start } else { rows[last].1 };
+            world.entity_mut(rows[row].0).insert(InTransit).remove::<InTransit>();
+            rows.swap(row, last);
+        }
     }
 }

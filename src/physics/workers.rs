@@ -24,9 +24,13 @@ impl Workers {
         Self { helpers: (threads > 1).then(pool).and_then(Result::ok), shift: default() }
     }
 
-    /// The number of threads that are worth using on `balls` balls.
-    pub(crate) fn threads_for(&self, balls: usize) -> usize {
-        self.helpers.as_ref().map_or(1, |pool| (pool.current_num_threads() + 1).min(balls / 2048).max(1))
+    pub(crate) fn threads(&self) -> usize {
+        self.helpers.as_ref().map_or(1, |pool| pool.current_num_threads() + 1)
+    }
+
+    /// The number of the calling thread, below [`Self::threads`].
+    pub(crate) fn this_thread(&self) -> usize {
+        self.helpers.as_ref().and_then(ThreadPool::current_thread_index).map_or(0, |helper| helper + 1)
     }
 
     /// Does `work` on every item. Each thread starts on the same share every time, so that its
@@ -36,7 +40,7 @@ impl Workers {
             return items.into_iter().for_each(work);
         };
         let jobs: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-        let threads = (pool.current_num_threads() + 1).min(jobs.len()).max(1);
+        let threads = self.threads().min(jobs.len()).max(1);
         let drain = |thread: usize| {
             let (before, after) = jobs.split_at(thread * jobs.len() / threads);
             let take = |job: &Mutex<Option<T>>| job.try_lock().ok()?.take();

@@ -2,7 +2,8 @@
 
 use super::{Ball, Emitter, FORMAT, Scatter, Scene, Span};
 use crate::physics::limits::{self, Limit, Refusal};
-use crate::physics::{BallCollisions, Room};
+use crate::physics::{BallCollisions, Clearance, Room, STEP};
+use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
 use std::f64::consts::PI;
 
@@ -16,6 +17,9 @@ const FILL: Limit = Limit { min: 1e-4, max: DENSEST, unit: "" };
 const DENSEST: f64 = 0.8;
 /// Balls that may start on one spot. The work of parting them grows as the square of their number.
 const MOST_ON_A_SPOT: u32 = 1000;
+
+/// Impacts in a step that the typical ball of a crowd may be expected to have.
+const MOST_IMPACTS: f64 = 20.0;
 
 fn each<T>(table: &str, items: &[T], check: impl Fn(&T) -> Result<(), Refusal>) -> Result<(), Refusal> {
     items
@@ -62,6 +66,7 @@ impl Scene {
         let too_many = |key: String, share: f64, of: &str| {
             Refusal::new(key, format!("more balls than fit: they would cover {:.0}% of {of}", 100.0 * share))
         };
+        let mut clearance = self.clearance(std::iter::empty());
         let space = self.room.width * self.room.headroom();
         let mut covered: f64 = self.balls.iter().map(|ball| PI * ball.radius * ball.radius).sum();
         if covered > space {
@@ -70,14 +75,21 @@ impl Scene {
         for (index, scatter) in self.scatter.iter().enumerate().filter(|(_, scatter)| scatter.count > 0) {
             let (key, [x, y]) = (format!("scatter[{index}].count"), scatter.region(&self.room));
             let side = |span: Span| (span.max - span.min).max(2.0 * scatter.radius.max);
-            let share = scatter.covered_area() / (side(x) * side(y));
+            let share = scatter.covered_area() / (side(x) * side(y) * free_share(&mut clearance, [x, y]));
             covered += scatter.covered_area();
             if covered > DENSEST * space {
                 return Err(too_many(key, covered / space, "the room"));
             } else if share > DENSEST && scatter.count > MOST_ON_A_SPOT / 10 {
-                return Err(too_many(key, share, "their area"));
+                return Err(too_many(key, share, "the free part of their area"));
             }
         }
+        let listed = self.balls.iter().map(|ball| (1.0, ball.radius, ball.velocity.length()));
+        let fastest = |span: Span| span.min.abs().max(span.max.abs());
+        let scattered = self
+            .scatter
+            .iter()
+            .map(|s| (s.count.into(), s.radius.middle(), fastest(s.vx).hypot(fastest(s.vy)) + fastest(s.speed)));
+        check_pace(&self.room, listed.chain(scattered))?;
         self.check_crowding()
     }
 
@@ -97,6 +109,32 @@ impl Scene {
     }
 }
 
+/// The share of an area that no obstacle takes up, estimated on a grid.
+fn free_share(clearance: &mut Clearance, [x, y]: [Span; 2]) -> f64 {
+    let at = |span: Span, step: u32| span.min + (span.max - span.min) * (f64::from(step) + 0.5) / 32.0;
+    let free = (0..32 * 32).filter(|index| clearance.fits(DVec2::new(at(x, index % 32), at(y, index / 32)), 0.0));
+    free.count().max(1) as f64 / 1024.0
+}
+
+/// Refuses a crowd so fast that a single step would take minutes. Each kind of ball is given as its
+/// count, its radius and its speed.
+pub fn check_pace(room: &Room, kinds: impl Iterator<Item = (f64, f64, f64)>) -> Result<(), Refusal> {
+    let (mut count, mut widths, mut squares) = (0.0, 0.0, 0.0);
+    for (number, radius, speed) in kinds {
+        (count, widths, squares) = (count + number, widths + 4.0 * number * radius, squares + number * speed * speed);
+    }
+    let impacts = (squares / count).sqrt() * STEP * widths / (room.width * room.height);
+    match count > 50.0 && impacts > MOST_IMPACTS {
+        true => Err(Refusal::new(
+            "velocity",
+            format!(
+                "too fast for so many balls: each would have about {impacts:.0} impacts in 1/60 s, and {MOST_IMPACTS} is the most"
+            ),
+        )),
+        false => Ok(()),
+    }
+}
+
 pub fn check_format(format: u32) -> Result<(), Refusal> {
     match format {
         1..=FORMAT => Ok(()),
@@ -104,7 +142,7 @@ pub fn check_format(format: u32) -> Result<(), Refusal> {
     }
 }
 
-fn check_inside(room: &Room, key: &str, point: bevy::math::DVec2) -> Result<(), Refusal> {
+fn check_inside(room: &Room, key: &str, point: DVec2) -> Result<(), Refusal> {
     limits::COORDINATE.check_xy(key, point)?;
     match room.contains(point) {
         true => Ok(()),

@@ -70,6 +70,9 @@ pub fn load(source: &Source, overrides: &[Override]) -> Result<Scene, String> {
 }
 
 pub fn parse(text: &str, name: &str, overrides: &[Override]) -> Result<Scene, String> {
+    if text.trim_start_matches('\u{feff}').trim().is_empty() {
+        return Err(format!("{name} is empty; `carom scenes room` prints a scene to start from"));
+    }
     let runs = ball_runs(text);
     let file = File { name, text, rest: without(text, &runs), runs };
     let mut scene = file.parse()?;
@@ -142,11 +145,12 @@ impl File<'_> {
         let document = toml::Deserializer::parse(piece).map_err(|error| {
             // No key is known yet, so the line itself stands for it.
             let typed = line(&error).and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
-            let typed: String = typed.trim().chars().take(60).collect();
-            self.blame(
-                line(&error),
-                &Refusal::new(format!("`{}`", typed.replace(char::is_control, " ")), error.message()),
-            )
+            // Characters that cannot be seen, such as a pasted no-break space, are spelt out.
+            let visible = |c: char| {
+                if c.is_control() || c.is_whitespace() && c != ' ' { c.escape_default().to_string() } else { c.into() }
+            };
+            let typed: String = typed.trim().chars().take(60).map(visible).collect();
+            self.blame(line(&error), &Refusal::new(format!("`{typed}`"), error.message()))
         })?;
         serde_path_to_error::deserialize(document).map_err(|error| {
             let mut key = steps(&error.path().to_string());

@@ -78,8 +78,11 @@ pub fn add_balls(world: &mut World, mut balls: Vec<Ball>) {
     balls.truncate((limits::BALLS.max as usize).saturating_sub(present));
     let first = world.resource::<NextId>().0;
     world.resource_mut::<NextId>().0 += balls.len() as u32;
+    // From left to right is about the order of the grid, which saves the physics putting them in it.
+    let mut order: Vec<_> = (0..).zip(&balls).map(|(index, ball)| (ball.position.x, index)).collect();
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
     world.spawn_batch(
-        balls.into_iter().enumerate().map(|(index, ball)| (BallState::from(ball), BallId(first + index as u32))),
+        order.into_iter().map(|(_, index)| (BallState::from(balls[index as usize]), BallId(first + index))),
     );
 }
 

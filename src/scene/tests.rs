@@ -43,6 +43,8 @@ fn a_mistake_is_named_with_its_file_line_and_key() {
             "s.toml, line 4: room.width: invalid type: string \"wide\", expected a number",
         ),
         ("width = 12.0", "width = 1,5", "s.toml, line 4: `width = 1,5`: "),
+        (CLEAN, " \n", "s.toml is empty"),
+        ("width = 12.0", "width =\u{a0}12", "s.toml, line 4: `width =\\u{a0}12`: "),
         ("mass = 2.0", "mass = nan", "s.toml, line 14: balls[1].mass: must be from 1e-12 to 1e15 kg, not NaN"),
         (
             "mass = 2.0",
@@ -96,6 +98,11 @@ fn set_changes_any_key_and_is_refused_as_a_file_is() {
     );
     assert!(read(CLEAN, &["physics.frction=1"]).unwrap_err().ends_with("did you mean `friction`?"));
     assert!(read(CLEAN, &["balls[7].mass=1"]).unwrap_err().ends_with("the scene has no balls[7]"));
+    let fast = read(CLEAN, &["scatter.count=900", "scatter.speed=9e4"]).unwrap_err();
+    assert!(fast.contains("too fast for so many balls"), "{fast}");
+    let buried =
+        read(CLEAN, &["stairs.steps=7", "scatter.count=200", "scatter.x=[0, 3]", "scatter.y=[0, 3]"]).unwrap_err();
+    assert!(buried.contains("more balls than fit"), "{buried}");
     assert!(read(CLEAN, &["scatter.count=4000000000"]).unwrap_err().contains("must be from 0 to 2000000"));
 }
 

@@ -41,6 +41,8 @@ impl Action {
             Self::SetBall(_, ball) => ball.check(&room),
             Self::ScaleSpeeds(factor) => {
                 limits::Limit { min: 1e-6, max: 1e6, unit: "times the present speeds" }.check("speed", *factor)?;
+                let mut balls = world.query::<(&Radius, &Velocity)>();
+                scene::check_pace(&room, balls.iter(world).map(|(radius, v)| (1.0, radius.0, v.length() * factor)))?;
                 world
                     .query::<&Velocity>()
                     .iter(world)
@@ -74,6 +76,7 @@ impl Action {
             Self::SetScene(scene) => {
                 let old = std::mem::replace(&mut *world.resource_mut::<Scene>(), (**scene).clone());
                 recount_emitters(world, &old);
+                compress_gas(world, &old);
                 scene::sync_settings(world);
                 Some(Self::SetScene(Box::new(old)))
             }
@@ -145,6 +148,20 @@ fn check_room(world: &mut World, scene: &Scene) -> Result<(), Refusal> {
         true => Ok(()),
         false => {
             Err(Refusal::new("room", format!("more balls than fit: they would cover {:.0}% of it", 100.0 * share)))
+        }
+    }
+}
+
+/// When an empty, weightless room shrinks onto its balls, they all close up in proportion. Sweeping
+/// them into a line along the wall would send a shock through the gas.
+fn compress_gas(world: &mut World, old: &Scene) {
+    let scene = world.resource::<Scene>();
+    let (room, factor) = (scene.room, (scene.room.size() / old.room.size()).min(DVec2::ONE));
+    let is_bare = scene.stairs.is_empty() && scene.segments.is_empty() && scene.pegs.is_empty();
+    if factor != DVec2::ONE && is_bare && scene.physics.gravity == DVec2::ZERO {
+        let mut balls = world.query::<&mut Position>();
+        if balls.iter(world).any(|position| !room.contains(position.0)) {
+            balls.iter_mut(world).for_each(|mut position| position.0 *= factor);
         }
     }
 }

@@ -30,7 +30,7 @@ pub struct Session {
     /// The scene as it was loaded, before its room grew.
     original: Scene,
     usual_room: Room,
-    /// The user has drawn or poured something that is in no file.
+    /// The user has drawn something that is in no file.
     pub unsaved: bool,
     /// Rises when another scene is opened, for the window to set itself up anew.
     pub openings: u32,
@@ -167,5 +167,6 @@ pub fn save(world: &mut World, path: &Path) -> Result<(), String> {
     world.resource::<Watch>().follow(&source, Watch::stamp(&source));
     let mut session = world.resource_mut::<Session>();
     (session.source, session.overrides, session.unsaved) = (source, Vec::new(), false);
+    session.original = scene;
     Ok(())
 }

@@ -186,6 +186,17 @@ fn pressure_follows_the_hard_disc_equation_of_state() {
 }
 
 #[test]
+fn halving_a_gas_keeps_its_temperature_and_about_doubles_its_pressure() {
+    let world = &mut world_with("diffusion", &[]);
+    play(world, 1800);
+    let before = latest(world);
+    edit(world, |scene| scene.room.width /= 2.0);
+    play(world, 300);
+    assert!((latest(world).totals.temperature() / before.totals.temperature() - 1.0).abs() < 1e-6);
+    assert!((1.9..2.4).contains(&(latest(world).pressure / before.pressure)));
+}
+
+#[test]
 fn the_pressure_of_a_ball_at_rest_is_its_weight() {
     let world = &mut world_with("throw", &["balls.position=[1, 0.24]", "balls.velocity=[0, 0]"]);
     play(world, 120);

@@ -47,10 +47,13 @@ pub fn reading(ui: &mut Ui, Words(name, unit, tip): Words, value: impl Into<Stri
     });
 }
 
+/// What is left of a sum that cancels is rounding, not news.
+fn clean(value: f64) -> f64 {
+    if value.abs() < 1e-12 { 0.0 } else { value }
+}
+
 /// A vector as a person reads it.
 pub fn pair(value: DVec2) -> String {
-    // What is left of a sum that cancels is rounding, not news.
-    let clean = |part: f64| if part.abs() < 1e-12 { 0.0 } else { part };
     format!("({}, {})", significant(clean(value.x)), significant(clean(value.y)))
 }
 
@@ -63,7 +66,7 @@ impl Form {
     /// A box that a number is typed into. It takes effect on Enter, or when it loses the focus.
     pub fn number(&mut self, ui: &mut Ui, Words(name, _, tip): Words, value: &mut f64, width: f32) -> Response {
         let id = ui.id().with(name);
-        let shown = to_digits(*value, if width > FIELD_WIDTH || value.fract() == 0.0 { 6 } else { 4 });
+        let shown = to_digits(clean(*value), if width > FIELD_WIDTH || value.fract() == 0.0 { 6 } else { 4 });
         // The text being typed, and the text that it started from.
         let typing = ui.data_mut(|data| data.remove_temp::<(String, String)>(id));
         let (mut text, before) = typing.unwrap_or((shown.clone(), shown));

@@ -65,6 +65,23 @@ fn an_invalid_ball_is_reported_once_harms_no_other_and_rejoins_when_mended() {
 }
 
 #[test]
+fn a_large_shuffled_scene_is_put_in_order_and_keeps_its_own_components() {
+    #[derive(Component)]
+    struct Label(usize);
+    let mut lab = Lab::new(100.0, 100.0, laws(0.0, 1.0, 0.0));
+    let place = |index: usize| xy((index * 37 % 99) as f64, (index / 99) as f64) + 0.5;
+    for index in 0..6000 {
+        let ball = lab.add(place(index), DVec2::ZERO, 0.2, 1.0);
+        lab.world().entity_mut(ball).insert_if(Label(index), || index % 3 > 0);
+    }
+    lab.run(STEP);
+    let world = lab.world();
+    let labelled: Vec<_> = world.query::<(&Label, &Position)>().iter(world).collect();
+    assert!(labelled.len() == 4000 && labelled.iter().all(|(label, position)| position.0 == place(label.0)));
+    assert!(labelled.windows(2).filter(|rows| (rows[1].1.x - rows[0].1.x).abs() > 3.5).count() < 100);
+}
+
+#[test]
 fn invalid_laws_hold_the_world_still() {
     let mut lab = Lab::new(4.0, 4.0, laws(f64::NAN, 1.0, 0.0));
     lab.add(xy(2.0, 2.0), DVec2::X, 0.25, 1.0);

@@ -128,10 +128,7 @@ fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
                 splitting = splitting.max(weighed(&|ball| ball.velocity.length()) * STEP / f64::from(report.substeps));
             }
             let (rise, rounding) = (case.lab.energy() - lowest, 1e-9 * lowest.abs() + 1e-9);
-            if rise > squeeze + splitting + rounding {
-                eprintln!("seed {seed}, step {step}: energy rose by {rise} J {squeeze} {splitting} {lowest}");
-                break;
-            } // DBG
+            assert!(rise <= squeeze + splitting + rounding, "seed {seed}, step {step}: energy rose by {rise} J");
             lowest += rise.min(0.0);
         }
     }

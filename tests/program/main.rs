@@ -40,7 +40,7 @@ fn fails(command: &mut Command, message: &str) {
 fn leave_out(what: &str, why: &str) {
     assert!(std::env::var_os("CAROM_ALL_TESTS").is_none(), "{what} could not run: {why}");
     // Past the harness, which would swallow it.
-    writeln!(std::io::stderr(), "\nLeft out {what}: {why}.").unwrap();
+    std::io::stderr().write_all(format!("\nLeft out {what}: {why}.\n").as_bytes()).unwrap();
 }
 
 fn files_in(folder: &Path) -> Vec<String> {

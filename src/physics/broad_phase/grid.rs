@@ -12,7 +12,6 @@ use crate::physics::tolerances::LOADED_TOUCH;
 use crate::physics::{STEP, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use std::ops::Range;
 
 pub(super) const LANES: usize = 8;
 
@@ -54,13 +53,14 @@ pub struct Grid {
     pub(super) second: BoxGrid,
     /// The slots that began the step as outliers.
     pub(super) first_outliers: Vec<u32>,
+    /// The same, as a bit for each slot.
+    outlier_bits: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Listing {
     centre: Vec2,
     half_side: f32,
-    is_outlier: bool,
 }
 
 impl Frame {
@@ -154,7 +154,7 @@ impl Grid {
                 let is_outlier =
                     !(in_cell & Bounds { centre: home, half: DVec2::splat(reach) }.holds(&path.bounds(0.0)));
                 let half_side = if in_cell { Self::usual_half_side(reach) } else { 0.0 };
-                listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side, is_outlier };
+                listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side };
                 [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
                 if is_outlier {
                     outliers.push(first + i as u32);
@@ -165,8 +165,11 @@ impl Grid {
         self.farthest = 0.0;
         self.first_outliers.retain(|&slot| (slot as usize) < kept);
         self.first_outliers.extend(outliers.into_iter().flatten());
+        self.outlier_bits.clear();
+        self.outlier_bits.resize(count.div_ceil(64), 0);
         for index in 0..self.first_outliers.len() {
             let slot = self.first_outliers[index];
+            self.outlier_bits[slot as usize / 64] |= 1 << (slot % 64);
             if (slot as usize) < kept && self.is_in_second_grid(slot) {
                 self.list_in_second_grid(slot);
             }
@@ -211,7 +214,7 @@ impl Grid {
 
     #[inline]
     pub fn is_outlier(&self, slot: u32) -> bool {
-        self.listed[slot as usize].is_outlier
+        self.outlier_bits[slot as usize / 64] >> (slot % 64) & 1 != 0
     }
 
     pub fn has_outliers(&self) -> bool {
@@ -228,17 +231,6 @@ impl Grid {
     #[inline(always)]
     pub fn tube(&self, slot: u32, time: f64) -> Tube {
         self.frame.tube(&self.path(slot), time)
-    }
-
-    /// The tubes of `slots`, through the whole step.
-    #[inline]
-    pub fn tubes(&self, slots: Range<u32>) -> impl Iterator<Item = Tube> {
-        let (frame, count) = (self.frame, slots.len());
-        let [x, y, vx, vy, radius] = self.paths.each_ref().map(|column| &column[slots.start as usize..][..count]);
-        (0..count).map(move |i| {
-            frame
-                .tube(&Path { start: Vec2::new(x[i], y[i]), velocity: Vec2::new(vx[i], vy[i]), radius: radius[i] }, 0.0)
-        })
     }
 
     /// Whether a ball of `radius` that is at `position` at `time` is still inside its tube.

@@ -10,6 +10,7 @@ mod tests;
 
 pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
 pub use grid::{Grid, Tube};
+pub use search::Picked;
 pub use sort::sort_into_grid;
 
 use super::body::Bodies;

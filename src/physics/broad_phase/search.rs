@@ -1,10 +1,20 @@
 //! Finds the balls whose paths come within touching, testing eight at a time.
 
-use super::box_grid::drop_repeats;
+use super::box_grid::{Bounds, drop_repeats};
 use super::grid::{Grid, LANES, Path};
 use crate::physics::STEP;
-use fearless_simd::{f32x8, prelude::*};
+use bevy::math::DVec2;
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use std::ops::Range;
+
+/// A choice of paths by a box in the room.
+#[derive(Clone, Copy)]
+pub enum Picked {
+    /// Those that may reach out of the box between two corners.
+    Leaving(DVec2, DVec2),
+    /// Those that may reach into the box.
+    Entering(Bounds),
+}
 
 /// Which of the eight slots from `first` on the ball in `slot` may meet.
 #[derive(Clone, Copy, Default)]
@@ -105,6 +115,38 @@ impl Grid {
     fn columns(&self) -> [&[f32]; 5] {
         let [x, y, vx, vy, radius] = &self.paths;
         [x, &y[..x.len()], &vx[..x.len()], &vy[..x.len()], &radius[..x.len()]]
+    }
+
+    /// Visits those of `slots` whose paths are `picked`, and perhaps a few that just fail to be.
+    pub fn for_each_picked(&self, slots: Range<u32>, picked: Picked, mut visit: impl FnMut(u32)) {
+        let mut kept = Kept::<64, _>::new(|_, slot| visit(slot));
+        dispatch!(Level::new(), simd => self.pick(simd, slots, picked, &mut kept));
+        kept.flush();
+    }
+
+    #[inline(always)]
+    fn pick<S: Simd>(&self, simd: S, slots: Range<u32>, picked: Picked, kept: &mut Kept<64, impl FnMut(u32, u32)>) {
+        // A path leaves a box if its near edge is past a side; it misses one if its far edge is.
+        let (low, high, edge) = match picked {
+            Picked::Leaving(low, high) => (low, high, 1.0),
+            Picked::Entering(bounds) => (bounds.min(), bounds.max(), -1.0),
+        };
+        let (columns, drift, half_step) = (self.columns(), self.frame.velocity.as_vec2(), STEP as f32 / 2.0);
+        let sides = [low, high].map(|corner| (corner - self.frame.origin).as_vec2());
+        let sides = [sides[0] + sides[0].abs() * (edge * 1e-6), sides[1] - sides[1].abs() * (edge * 1e-6)];
+        for first in slots.clone().step_by(LANES) {
+            let lanes = first as usize..first as usize + LANES;
+            let mut past = 0;
+            for axis in 0..2 {
+                let travel = (f32x8::from_slice(simd, &columns[2 + axis][lanes.clone()]) + drift[axis]) * half_step;
+                let middle = f32x8::from_slice(simd, &columns[axis][lanes.clone()]) + travel;
+                let half = (travel.abs() + f32x8::from_slice(simd, &columns[4][lanes.clone()])) * (edge * 1.001);
+                past |= ((middle - half).simd_le(sides[0][axis]) | (middle + half).simd_ge(sides[1][axis])).to_bitmask()
+                    as u32;
+            }
+            let mask = if edge > 0.0 { past } else { !past };
+            kept.keep(Hits { slot: first, first, mask: mask & ((1 << (slots.end - first).min(LANES as u32)) - 1) });
+        }
     }
 
     /// Appends every other slot whose path meets that of `slot` after `time`.

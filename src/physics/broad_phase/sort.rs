@@ -216,5 +216,5 @@ fn cheapest_reach(mut extents: Vec<f64>) -> f64 {
         }
     }
     // Leaves room for the balls that were not sampled, and for those that speed up.
-    best.1 * 1.08
+    best.1 * 1.2
 }

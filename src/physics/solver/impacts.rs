@@ -9,6 +9,7 @@ use crate::physics::broad_phase::Pair;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::*;
 use crate::physics::{BallCollisions, Impact, Struck};
+use fearless_simd::{Level, Simd, dispatch};
 
 /// How an impact ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +23,7 @@ enum Outcome {
 
 impl Step<'_> {
     /// The pair's next impact, if it comes by `until`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn predict(&self, pair: Pair, until: f64) -> Option<Event> {
         let (ball, other) = self.parties(pair);
         let time = other.time_of_impact(ball, self.now, until, self.physics.gravity)?;
@@ -42,15 +43,22 @@ impl Step<'_> {
         self.solver.watched = watched;
     }
 
-    /// Takes the impacts of this substep in time order.
+    /// Lets the balls with new paths look around, and takes this substep's impacts in time order.
     pub(super) fn resolve_impacts(&mut self) {
-        while let Some(event) = self.solver.events.next(self.boundary, self.bodies) {
+        dispatch!(Level::new(), simd => self.resolve_impacts_with(simd));
+    }
+
+    #[inline(always)]
+    fn resolve_impacts_with<S: Simd>(&mut self, simd: S) {
+        loop {
+            self.replan_all(simd);
+            let Some(event) = self.solver.events.next(self.boundary, self.bodies) else { break };
             self.now = event.time();
             self.resolve(event.watched.pair);
-            self.replan_all();
         }
     }
 
+    #[inline(always)]
     fn resolve(&mut self, pair: Pair) {
         self.events_taken += 1;
         let (now, gravity) = (self.now, self.physics.gravity);

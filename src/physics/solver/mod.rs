@@ -31,9 +31,11 @@ use super::surfaces::{Surfaces, is_surface};
 use super::tolerances::{IMPACT_REFILL, IMPACT_RESERVE};
 use super::*;
 use batch::{Motion, Place};
+use fearless_simd::{Level, dispatch};
 use group::Group;
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 /// The solver's working space. Nothing in it affects the next step.
 #[derive(Resource, Default)]
@@ -51,7 +53,7 @@ pub struct Solver {
     neighbours: Vec<u32>,
     /// The last step's impacts, in time order.
     pub impacts: Vec<Impact>,
-    scratch: Vec<tiles::Scratch>,
+    scratch: Vec<Mutex<tiles::Scratch>>,
     /// Pairs that overlap more than their load explains, each with the overlap that it does, m.
     pub overlaps: Vec<(Pair, f32)>,
 }
@@ -159,7 +161,7 @@ pub fn resolve_collisions(
 impl Step<'_> {
     fn run_substeps(&mut self, substeps: u32, report: &mut StepReport) {
         // Balls that have just woken need their contacts before the first round.
-        self.replan_all();
+        dispatch!(Level::new(), simd => self.replan_all(simd));
         for substep in 1..=substeps {
             self.now = self.boundary;
             self.boundary = if substep == substeps { STEP } else { f64::from(substep) * self.substep };
@@ -169,7 +171,6 @@ impl Step<'_> {
                 report.lap(Stage::Contacts);
                 self.predict_watched();
             }
-            self.replan_all();
             self.resolve_impacts();
         }
     }

@@ -9,7 +9,7 @@ use crate::physics::broad_phase::Pair;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::*;
 use crate::physics::{BallCollisions, STEP};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
 impl Step<'_> {
     pub(super) fn wake(&mut self, slot: u32) {
@@ -21,14 +21,8 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn replan_all(&mut self) {
-        if !self.solver.unplanned.is_empty() {
-            dispatch!(Level::new(), simd => self.replan_all_with(simd));
-        }
-    }
-
     #[inline(always)]
-    fn replan_all_with<S: Simd>(&mut self, simd: S) {
+    pub(super) fn replan_all<S: Simd>(&mut self, simd: S) {
         let mut neighbours = std::mem::take(&mut self.solver.neighbours);
         while let Some((slot, cause)) = self.solver.unplanned.pop() {
             let is_member = self.is_member(slot);

@@ -14,11 +14,11 @@ use crate::physics::surfaces::is_surface;
 use crate::physics::{Impact, STEP};
 use bevy::math::DVec2;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::PoisonError;
 
 const FEWEST_BALLS: usize = 5000;
 /// Balls in a tile of a large scene: about what a core's cache holds.
-const BALLS_PER_TILE: usize = 12_000;
+const BALLS_PER_TILE: usize = 10_000;
 /// Columns of cells that a tile has at least, or its borders would cost more than it saves.
 const NARROWEST: usize = 40;
 /// Columns that two balls may be apart and still meet, if neither strays far from its cell.
@@ -61,6 +61,12 @@ struct Outcome {
     impacts: Vec<Impact>,
 }
 
+/// A part of putting the tiles' results in place.
+enum Finish<'a> {
+    Impacts(&'a mut Vec<Impact>),
+    Balls(&'a [(u32, State)], u32, &'a mut [Body]),
+}
+
 impl Outcome {
     fn within(&self, slots: &Range<u32>) -> &[(u32, State)] {
         let index = |slot| self.changed.partition_point(|(changed, _)| *changed < slot);
@@ -92,14 +98,13 @@ impl Step<'_> {
         let tiles = (count / BALLS_PER_TILE).min(grid.columns_in_use() / NARROWEST).max(2) & !1;
         let cuts: Vec<_> = (0..=tiles).map(|tile| grid.cell_at(tile * count / tiles)).collect();
         let mut outcomes: Vec<_> = (0..tiles).map(|_| None).collect();
-        let spare = Mutex::new(std::mem::take(&mut self.solver.scratch));
+        self.solver.scratch.resize_with(self.workers.threads(), Default::default);
         self.workers.for_each(cuts.windows(2).zip(&mut outcomes), |(cut, outcome)| {
-            let lock = || spare.lock().expect("no tile panics while it holds the lock");
-            let mut scratch = lock().pop().unwrap_or_default();
+            // Each thread has its own, which is still in its cache.
+            let mut scratch =
+                self.solver.scratch[self.workers.this_thread()].lock().unwrap_or_else(PoisonError::into_inner);
             *outcome = self.run_tile(cut[0]..cut[1], border, events, &mut scratch);
-            lock().push(scratch);
         });
-        self.solver.scratch = spare.into_inner().unwrap_or_default();
 
         let outcomes: Vec<_> = outcomes.into_iter().collect::<Option<_>>().ok_or(Failure::Unsuited)?;
 
@@ -111,17 +116,19 @@ impl Step<'_> {
             return Err(Failure::Border);
         }
         let mut rest = &mut *self.bodies;
-        let jobs = outcomes.iter().zip(cuts.windows(2)).map(|(outcome, cut)| {
+        let tiles = outcomes.iter().zip(cuts.windows(2)).map(|(outcome, cut)| {
             let slots = grid.slots_in(&(cut[0]..cut[1]));
-            (outcome.within(&slots), slots.start, rest.split_off_mut(..slots.len()).unwrap_or_default())
+            Finish::Balls(outcome.within(&slots), slots.start, rest.split_off_mut(..slots.len()).unwrap_or_default())
         });
-        self.workers.for_each(jobs, |(changed, first, bodies)| {
-            for &(slot, state) in changed {
-                let body = &mut bodies[(slot - first) as usize];
-                (body.position, body.velocity, body.rim_speed, body.time) = state;
+        self.workers.for_each(tiles.chain([Finish::Impacts(&mut self.solver.impacts)]), |job| match job {
+            Finish::Impacts(merged) => merge_by_time(&outcomes, merged),
+            Finish::Balls(changed, first, bodies) => {
+                for &(slot, state) in changed {
+                    let body = &mut bodies[(slot - first) as usize];
+                    (body.position, body.velocity, body.rim_speed, body.time) = state;
+                }
             }
         });
-        merge_by_time(&outcomes, &mut self.solver.impacts);
         self.events_taken = self.solver.impacts.len() as u32;
         Ok(())
     }
@@ -144,6 +151,7 @@ impl Step<'_> {
             |key: u32| if is_surface(key) { Some(key) } else { slots.contains(&key).then(|| key - slots.start) };
         solver.events.refill(strips.flatten().filter_map(|event| event.renumbered(local)));
         solver.impacts.clear();
+        solver.impacts.reserve(self.memory.impacts as usize * slots.len() / self.bodies.len() * 9 / 8);
 
         let kept = self.grid.slots_in(&own);
         let tile = Some(kept.start - slots.start..kept.end - slots.start);
@@ -163,7 +171,7 @@ impl Step<'_> {
             count += usize::from(body.stamp > 0);
         }
         changed.truncate(count);
-        Some(Outcome { changed, impacts: solver.impacts.clone() })
+        Some(Outcome { changed, impacts: std::mem::take(&mut solver.impacts) })
     }
 }
 
@@ -172,5 +180,6 @@ fn merge_by_time(outcomes: &[Outcome], merged: &mut Vec<Impact>) {
     let mut order: Vec<_> =
         outcomes.iter().flat_map(|outcome| &outcome.impacts).map(|impact| (impact.time.to_bits(), impact)).collect();
     order.sort_by_key(|(time, _)| *time);
+
     merged.extend(order.into_iter().map(|(_, impact)| *impact));
 }

@@ -1,28 +1,30 @@
 //! Walls, stairs, segments and pegs: their shapes, and the systems that find the balls near them.
 
 mod clearance;
+mod index;
+mod lifting;
 mod stairs;
 mod surface;
 
 pub use clearance::Clearance;
+pub use lifting::{is_outside, lift_out_of_solids};
 pub use surface::Surface;
 
-use super::body::{Bodies, Body};
-use super::broad_phase::{Bounds, BoxGrid, Cells, Grid, Pair, Pairs, Tube, drop_repeats};
+use super::body::Bodies;
+use super::broad_phase::{Bounds, Grid, Pair, Pairs, Picked, Tube, drop_repeats};
 use super::limits::Refusal;
-use super::tolerances::DEEPEST;
+
 use super::{Peg, Physics, Room, Segment, Stage, Stairs, StepReport, SurfaceKind, Workers};
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use index::Index;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Marks the key of a surface, where a ball's slot could stand too.
 const SURFACE: u32 = 1 << 31;
 /// Places in the list that are kept for the floor, the walls and the ceiling.
 const ROOM_SIDES: usize = 4;
-/// About the most entries in a grid of surfaces, however long or large they are.
-const MOST_ENTRIES: f64 = 2e6;
 
 /// Everything fixed that a ball can hit.
 #[derive(Resource, Default)]
@@ -35,12 +37,6 @@ pub struct Surfaces {
     stair_index: Index,
     obstacle_index: Index,
     digest: u64,
-}
-
-#[derive(Default)]
-struct Index {
-    grid: BoxGrid,
-    bounds: Bounds,
 }
 
 #[inline]
@@ -146,33 +142,6 @@ fn is_valid(entity: Entity, verdict: Result<(), Refusal>) -> bool {
     verdict.inspect_err(|reason| warn_once!("obstacle {entity} is set aside: {reason}")).is_ok()
 }
 
-impl Index {
-    /// An index of the surfaces from `first` on.
-    fn new(all: &[Surface], first: usize) -> Self {
-        let surfaces = &all[first..];
-        let stretch = |s: &Surface, from, to| Bounds::swept(s.point(from), s.point(to), s.radius);
-        let Some(bounds) = surfaces.iter().map(|s| stretch(s, 0.0, s.span[1])).reduce(Bounds::union) else {
-            return default();
-        };
-        let (extent, cells) = (bounds.half * 2.0, (4 * surfaces.len()).max(1024));
-        let length: f64 = surfaces.iter().map(|s| s.span[1]).sum();
-        let area: f64 = surfaces.iter().map(|s| 4.0 * s.radius * s.radius).sum();
-        let fitting = (extent.element_product() / cells as f64).sqrt().max(extent.max_element() / cells as f64);
-        let size = fitting.max(4.0 * length / MOST_ENTRIES).max((area / MOST_ENTRIES).sqrt()).max(1e-4);
-        let mut grid = BoxGrid::default();
-        grid.reset(Cells::new(bounds, size, 4 * cells));
-        for (index, surface) in all.iter().enumerate().skip(first) {
-            // A slanted line is listed piece by piece, since its box is mostly empty.
-            let pieces = (surface.span[1] / size).ceil().max(1.0);
-            let at = |piece: u32| surface.span[1] * f64::from(piece) / pieces;
-            for piece in 0..pieces as u32 {
-                grid.insert(index as u32 | SURFACE, &stretch(surface, at(piece), at(piece + 1)));
-            }
-        }
-        Self { grid, bounds }
-    }
-}
-
 /// Brings `kept` up to date, and says whether it had to.
 fn refresh<T: Component + Copy + PartialEq>(kept: &mut Vec<(Entity, T)>, query: &Query<(Entity, &T)>) -> bool {
     let current = || query.iter().map(|(entity, obstacle)| (entity, *obstacle));
@@ -214,18 +183,19 @@ pub struct Pairing<'w> {
 }
 
 impl Pairing<'_> {
-    fn pair_with(&mut self, near: impl Fn(Tube, &mut Vec<u32>) + Sync) {
+    /// Asks `near` about every ball whose path is `picked` by its box.
+    fn pair_with(&mut self, picked: Picked, near: impl Fn(Tube, &mut Vec<u32>) + Sync) {
         let (bodies, grid) = (&*self.bodies, &*self.grid);
         let jobs = self.pairs.iter_mut().enumerate().map(|(strip, pairs)| (bodies.active_slots(strip), pairs));
         self.workers.for_each(jobs.filter(|(slots, _)| !slots.is_empty()), |(slots, pairs)| {
             let mut found = Vec::new();
-            for (a, tube) in slots.clone().zip(grid.tubes(slots)) {
-                near(tube, &mut found);
+            grid.for_each_picked(slots, picked, |a| {
+                near(grid.tube(a, 0.0), &mut found);
                 if !found.is_empty() {
                     let awake = !bodies.all[a as usize].rest.asleep;
                     pairs.extend(found.drain(..).filter(|_| awake).map(|b| Pair { a, b }));
                 }
-            }
+            });
         });
         self.report.lap(Stage::Surfaces);
     }
@@ -233,47 +203,24 @@ impl Pairing<'_> {
 
 /// Pairs each ball with the sides of the room that it can reach, for the resolver to bounce it off.
 pub fn bounce_off_walls_and_floor(surfaces: Res<Surfaces>, mut pairing: Pairing) {
-    pairing.pair_with(|tube, found| surfaces.walls_near(tube, found));
+    let top = if surfaces.room.ceiling { surfaces.room.height } else { 1e30 };
+    let inside = Picked::Leaving(DVec2::ZERO, DVec2::new(surfaces.room.width, top));
+    pairing.pair_with(inside, |tube, found| surfaces.walls_near(tube, found));
 }
 
 /// Pairs each ball with the treads and risers that it can reach. Their ends are the corners.
 pub fn collide_with_stairs(surfaces: Res<Surfaces>, mut pairing: Pairing) {
     if !surfaces.stair_index.grid.is_empty() {
-        pairing.pair_with(|tube, found| surfaces.stairs_near(tube, found));
+        pairing
+            .pair_with(Picked::Entering(surfaces.stair_index.bounds), |tube, found| surfaces.stairs_near(tube, found));
     }
 }
 
 /// Pairs each ball with the segments and pegs that it can reach.
 pub fn collide_with_segments_and_pegs(surfaces: Res<Surfaces>, mut pairing: Pairing) {
     if !surfaces.obstacle_index.grid.is_empty() {
-        pairing.pair_with(|tube, found| surfaces.indexed_near(&surfaces.obstacle_index, tube, found));
-    }
-}
-
-/// Puts a ball that a wall or a staircase has moved over back at its surface, with no change of
-/// speed. Easing does the rest in the next steps.
-pub fn lift_out_of_solids(mut bodies: ResMut<Bodies>, surfaces: Res<Surfaces>, workers: Res<Workers>) {
-    let valid = surfaces.stairs.iter().map(|(_, stairs)| *stairs).filter(|stairs| stairs.check().is_ok());
-    let staircases: Vec<_> = valid.collect();
-    workers.for_each(bodies.active(), |(_, strip)| {
-        for body in strip.iter_mut().filter(|body| !body.rest.asleep) {
-            keep_inside(body, &surfaces.room);
-            if !staircases.is_empty() {
-                stairs::lift_out(body, &staircases, &surfaces.room);
-            }
-        }
-    });
-}
-
-#[inline]
-fn keep_inside(body: &mut Body, room: &Room) {
-    let clearance = body.radius * (1.0 - DEEPEST);
-    let (low, high) = (DVec2::splat(clearance), DVec2::new(room.width, room.headroom()) - clearance);
-    let DVec2 { x, y } = body.position;
-    if (x < low.x) | (y < low.y) | (x > high.x) | (y > high.y) {
-        let inside = body.position.max(low).min(high);
-        let depth = inside - body.position;
-        // Balls from different depths land apart, so that easing can tell which way each goes.
-        body.position = inside + depth * (body.radius * DEEPEST / (depth.length() + body.radius));
+        pairing.pair_with(Picked::Entering(surfaces.obstacle_index.bounds), |tube, found| {
+            surfaces.indexed_near(&surfaces.obstacle_index, tube, found)
+        });
     }
 }

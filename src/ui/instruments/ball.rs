@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// A scene with more balls than this has no table of them.
 const MOST_IN_TABLE: usize = 8;
+/// A longer list of balls is a saved state, not a set-up, and too large to copy at each edit.
+const MOST_KEPT: usize = 1000;
 
 pub fn editor(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     let Some((id, entity)) = Followed::find(world) else { return };
@@ -79,7 +81,11 @@ pub fn table(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
 /// that is set before the first step.
 fn set(interface: &mut Interface, world: &mut World, id: BallId, before: Ball, ball: Ball) {
     let (scene, at_start) = (world.resource::<Scene>(), world.resource::<SolverMemory>().steps() == 0);
-    let listed = scene.balls.get(id.0 as usize).filter(|_| ball.check(&scene.room).is_ok()).copied();
+    let listed = scene
+        .balls
+        .get(id.0 as usize)
+        .filter(|_| scene.balls.len() <= MOST_KEPT && ball.check(&scene.room).is_ok())
+        .copied();
     interface.act(world, Action::SetBall(id, ball));
     let moved = (ball.position, ball.velocity) != (before.position, before.velocity);
     if let Some(listed) = listed.filter(|_| at_start || !moved) {
