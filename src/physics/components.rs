@@ -45,8 +45,14 @@ impl Track {
     #[inline]
     pub fn shown(&self, position: &Position, spin: &Spin, progress: f64) -> (Vec2, f32) {
         let ([from, to], progress) = (self.leg, progress as f32);
-        let along = if progress < to.z { (progress - from.z) / (to.z - from.z) } else { 1.0 };
-        let offset = if progress < 1.0 { from.xy() + (to.xy() - from.xy()) * along.max(0.0) } else { Vec2::ZERO };
+        let offset = if progress >= 1.0 || to.z <= from.z {
+            Vec2::ZERO
+        } else if to.z - from.z == 1.0 {
+            // Most balls hit nothing.
+            from.xy() * (1.0 - progress)
+        } else {
+            from.xy().lerp(to.xy(), (progress - from.z) / (to.z - from.z))
+        };
         (position.as_vec2() + offset, self.angle - (spin.0 * super::STEP) as f32 * (1.0 - progress))
     }
 }

@@ -32,6 +32,9 @@ const LIST: [(&str, &str); 17] = [
 ];
 
 pub fn handle(interface: &mut Interface, ctx: &egui::Context, world: &mut World) {
+    if interface.control_just_released {
+        ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+    }
     if ctx.text_edit_focused() || interface.files.is_open() {
         return;
     }

@@ -11,6 +11,7 @@ mod keys;
 mod parameters;
 mod recording;
 mod scene_panel;
+mod stopwatch;
 mod theme;
 mod toolbar;
 mod tools;

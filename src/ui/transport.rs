@@ -3,6 +3,7 @@
 use super::Interface;
 use super::form::{Form, Words, cell, grouped};
 use super::recording::Request;
+use super::stopwatch::{self, Stopwatch};
 use super::theme;
 use crate::measure::{History, significant};
 use crate::physics::limits::Limit;
@@ -120,6 +121,8 @@ fn figures(stats: &mut Stats, ui: &mut Ui, world: &World, balls: usize) {
     egui::Popup::from_toggle_button_response(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClick).show(
         |ui| {
             let times = Stage::ALL.iter().zip(stats.stage_ms).map(|((_, name), ms)| (*name, format!("{ms:.2} ms")));
+            let around = world.get_resource::<Stopwatch>().map(|stopwatch| stopwatch.milliseconds).unwrap_or_default();
+            let times = times.chain(stopwatch::NAMES.into_iter().zip(around.map(|ms| format!("{ms:.2} ms"))));
             let counts = [
                 ("impacts found", report.impacts),
                 ("resting contacts", report.contacts),

@@ -6,7 +6,7 @@ use crate::physics::{Interpolation, Playback};
 use crate::session::{Session, Watch};
 use crate::view::RoomCamera;
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, WindowCloseRequested};
+use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
@@ -18,10 +18,11 @@ const FILE_POLL: Duration = Duration::from_millis(200);
 const LINGER: Duration = Duration::from_millis(1200);
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default())
+    app.add_plugins((EguiPlugin::default(), super::stopwatch::plugin))
         .init_resource::<Interface>()
         .add_systems(Startup, (spawn_camera, watch_file))
         .add_systems(Update, ask_before_closing)
+        .add_systems(Last, ignore_redraw_requests)
         .add_systems(EguiPrimaryContextPass, run_interface)
         // What the user does in a frame is drawn in that frame.
         .configure_sets(PostUpdate, Interpolation.after(EguiPostUpdateSet::EndPass));
@@ -48,6 +49,16 @@ fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut com
             world.resource_scope(|world, mut interface: Mut<Interface>| interface.ask_to_quit(world))
         });
     }
+}
+
+/// egui takes the modifiers that it is sent in every frame for input, and so always asks for another.
+fn ignore_redraw_requests(mut requests: ResMut<Messages<RequestRedraw>>) {
+    requests.clear();
+}
+
+/// The state of the modifiers is sent in every frame, changed or not.
+fn is_input(event: &egui::Event) -> bool {
+    !matches!(event, egui::Event::ModifiersChanged(_))
 }
 
 fn run_interface(
@@ -81,7 +92,7 @@ fn run_interface(
     if busy
         || world.resource::<Playback>().is_running()
         || last_input.is_none()
-        || ctx.input(|input| !input.events.is_empty() || input.pointer.any_down())
+        || ctx.input(|input| input.events.iter().any(is_input) || input.pointer.any_down())
     {
         *last_input = Some(Instant::now());
     }

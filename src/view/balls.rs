@@ -43,9 +43,13 @@ pub fn draw_balls(
     mut layers: ResMut<Layers>,
 ) {
     let (by, progress, count) = (look.colour_by, playback.progress(), balls.iter().len());
-    let sampled = balls.iter().step_by(count / SAMPLES + 1).take(if by == ColourBy::Own { 0 } else { count });
-    let values: Vec<_> =
-        sampled.map(|(_, quantities)| by.quantity(quantities)).filter(|value| value.is_finite()).collect();
+    let tables = || balls.contiguous_iter().expect("ball components are stored in tables");
+    let sampled = tables().filter(|_| by != ColourBy::Own).flat_map(|(_, (velocities, masses, loads))| {
+        (0..masses.len())
+            .step_by(count / SAMPLES + 1)
+            .map(move |row| by.quantity((&velocities[row], &masses[row], &loads[row])))
+    });
+    let values: Vec<_> = sampled.filter(|value| value.is_finite()).collect();
     let typical = (values.iter().map(|value| value * value).sum::<f32>() / values.len().max(1) as f32).sqrt();
     let (low, high) = match by {
         ColourBy::Mass => {
@@ -56,14 +60,18 @@ pub fn draw_balls(
         _ => (0.0, 2.5 * typical),
     };
     let (scale, levels) = (&*SCALE, 255.0 / (high - low).max(1e-20));
-    let shapes = &mut layers.balls;
-    shapes.reserve(count);
-    balls.iter().for_each(|((position, radius, spin, track, own), quantities)| {
-        let colour = match by {
-            ColourBy::Own => own.copied().unwrap_or_default().0,
-            _ => scale[usize::from(((by.quantity(quantities) - low) * levels) as u8)],
-        };
-        let (centre, angle) = track.shown(position, spin, progress);
-        shapes.push(Shape::ball(centre, radius.0 as f32, angle, colour));
-    });
+    for ((positions, radii, spins, tracks, own), (velocities, masses, loads)) in tables() {
+        layers.balls.extend((0..positions.len()).map(|row| {
+            let colour = match by {
+                ColourBy::Own => own.map_or(default(), |own| own[row]).0,
+                _ => {
+                    scale[usize::from(
+                        ((by.quantity((&velocities[row], &masses[row], &loads[row])) - low) * levels) as u8,
+                    )]
+                }
+            };
+            let (centre, angle) = tracks[row].shown(&positions[row], &spins[row], progress);
+            Shape::ball(centre, radii[row].0 as f32, angle, colour)
+        }));
+    }
 }

@@ -18,7 +18,11 @@ const POSITION_BINS: usize = 20;
 const MOST_COUNTED: usize = 20_000;
 
 fn species_name(scene: &Scene, species: usize) -> String {
-    scene.species.get(species).cloned().unwrap_or(format!("species {species}"))
+    scene.species.get(species).cloned().unwrap_or(if species == 0 {
+        "balls".into()
+    } else {
+        format!("species {species}")
+    })
 }
 
 pub fn gas(interface: &mut Interface, ui: &mut Ui, world: &mut World) {

@@ -2,7 +2,7 @@
 
 use super::Press;
 use crate::physics::{Peg, Segment};
-use crate::scene::{Emitter, RATE, Scatter, Scene};
+use crate::scene::{Emitter, RATE, Scatter, Scene, Span};
 use crate::ui::canvas::Canvas;
 use crate::ui::{Interface, theme};
 use bevy::math::DVec2;
@@ -52,8 +52,12 @@ impl Interface {
         if !press.is_last {
             return;
         }
-        let (Scatter { radius, mass, mass_rule, colour, species, .. }, room) =
+        let (Scatter { radius, radius_shape, mass, mass_rule, colour, species, .. }, room) =
             (self.tools.recipe(world), world.resource::<Scene>().room);
+        // An emitter draws its radii evenly, so it takes the even range with the same spread.
+        let spread = radius_shape.map_or(f64::INFINITY, |shape| radius.middle() * (3.0 / shape).sqrt());
+        let radius =
+            Span { min: radius.min.max(radius.middle() - spread), max: radius.max.min(radius.middle() + spread) };
         let (width, speed) = (press.start.distance(end).max(6.0 * radius.max), room.height / 3.0);
         // As thick a stream as finds room, until about a quarter of the room is covered.
         let diameter = 2.0 * radius.middle();
