@@ -6,10 +6,11 @@ use crate::physics::{Interpolation, Playback};
 use crate::session::{Session, Watch};
 use crate::view::RoomCamera;
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
+use bevy::window::{PrimaryWindow, WindowCloseRequested};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContext, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet,
+    EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 use std::time::{Duration, Instant};
 
@@ -22,7 +23,10 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Interface>()
         .add_systems(Startup, (spawn_camera, watch_file))
         .add_systems(Update, ask_before_closing)
-        .add_systems(Last, ignore_redraw_requests)
+        .add_systems(
+            PreUpdate,
+            drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(EguiPrimaryContextPass, run_interface)
         // What the user does in a frame is drawn in that frame.
         .configure_sets(PostUpdate, Interpolation.after(EguiPostUpdateSet::EndPass));
@@ -51,14 +55,12 @@ fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut com
     }
 }
 
-/// egui takes the modifiers that it is sent in every frame for input, and so always asks for another.
-fn ignore_redraw_requests(mut requests: ResMut<Messages<RequestRedraw>>) {
-    requests.clear();
-}
-
-/// The state of the modifiers is sent in every frame, changed or not.
-fn is_input(event: &egui::Event) -> bool {
-    !matches!(event, egui::Event::ModifiersChanged(_))
+/// bevy_egui sends the modifiers in every frame. egui takes that for input, and would never rest.
+fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<egui::Modifiers>) {
+    input.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(modifiers) => std::mem::replace(&mut *known, *modifiers) != *modifiers,
+        _ => true,
+    });
 }
 
 fn run_interface(
@@ -92,7 +94,7 @@ fn run_interface(
     if busy
         || world.resource::<Playback>().is_running()
         || last_input.is_none()
-        || ctx.input(|input| input.events.iter().any(is_input) || input.pointer.any_down())
+        || ctx.input(|input| !input.events.is_empty() || input.pointer.any_down())
     {
         *last_input = Some(Instant::now());
     }
