@@ -72,7 +72,9 @@ fn a_large_shuffled_scene_is_put_in_order_and_keeps_its_own_components() {
     let place = |index: usize| xy((index * 37 % 99) as f64, (index / 99) as f64) + 0.5;
     for index in 0..6000 {
         let ball = lab.add(place(index), DVec2::ZERO, 0.2, 1.0);
-        lab.world().entity_mut(ball).insert_if(Label(index), || index % 3 > 0);
+        if index % 3 > 0 {
+            lab.world().entity_mut(ball).insert(Label(index));
+        }
     }
     lab.run(STEP);
     let world = lab.world();
