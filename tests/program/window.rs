@@ -53,7 +53,7 @@ fn a_user_switches_scenes_adds_a_ball_moves_a_slider_and_saves() {
     let slowly = |words: &str| words.split(", ").for_each(|step| _ = xdotool(&format!("{step} sleep 0.5")).unwrap());
     slowly("key space, mousemove 1000 200, click 1");
     // The floor's slider, to its left end; then the panel's blank space.
-    slowly("mousemove 150 235, mousedown 1, mousemove 20 235, mouseup 1, mousemove 150 740, click 1");
+    slowly("mousemove 150 217, mousedown 1, mousemove 20 217, mouseup 1, mousemove 150 740, click 1");
     slowly("key ctrl+s, sleep 1, key Return");
     titled("my-stairs.toml");
 
