@@ -12,7 +12,7 @@ use std::panic::{self, AssertUnwindSafe};
 /// the update that made it.
 pub fn plugins() -> PluginGroupBuilder {
     DefaultPlugins
-        .set(LogPlugin { level: Level::ERROR, filter: "carom=warn,wgpu_hal=off".into(), ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: "carom=warn,wgpu_hal=off,sctk_adwaita=off".into(), ..default() })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<PipelinedRenderingPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()

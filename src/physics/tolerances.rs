@@ -42,6 +42,11 @@ pub const RECOVERY: f64 = 0.15;
 
 /// Overlap that no force explains, as a share of the radius, over which balls are eased apart.
 pub const EASE_FROM: f64 = 5e-4;
+/// Between balls that bear load, such overlap up to this share of the radius is left to the contact.
+/// Easing it would shove their neighbours, and keep a deep heap churning.
+pub const BORNE: f32 = 0.25;
+/// The share of the radius that a contact takes over of it in a step.
+pub const BORNE_PER_STEP: f32 = 0.01;
 /// The farthest that easing moves a ball in a step, as a share of its radius. It is less than
 /// `1 - DEEPEST`, so no centre is eased across a segment.
 pub const EASE_TRAVEL: f64 = 0.4;

@@ -115,7 +115,10 @@ impl Closing<'_> {
             if surface.is_some() {
                 carried.squeeze = carried.squeeze.min(DEEPEST as f32 * scale);
             }
-            if overlap - carried.squeeze > EASE_FROM as f32 * scale {
+            let (unexplained, in_heap) = (overlap - carried.squeeze, surface.is_none() && held && !ball.falls);
+            if in_heap && unexplained < BORNE * scale {
+                carried.squeeze += unexplained.clamp(0.0, BORNE_PER_STEP * scale);
+            } else if unexplained > EASE_FROM as f32 * scale {
                 tally.overlaps.push((contact.pair, carried.squeeze));
             }
             contact.carried = carried;
