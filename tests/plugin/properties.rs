@@ -7,8 +7,13 @@ use carom::*;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-fn cases() -> std::ops::Range<u64> {
-    0..std::env::var("CAROM_CASES").map_or(40, |cases| cases.parse().expect("CAROM_CASES is a number"))
+/// Tries each seed, and names all that fail. `CAROM_CASES` is a count, or a range such as `70..71`.
+fn for_each_seed(case: fn(u64)) {
+    let cases = std::env::var("CAROM_CASES").unwrap_or("40".into());
+    let (first, end) = cases.split_once("..").unwrap_or(("0", &cases));
+    let [first, end] = [first, end].map(|bound| bound.parse().expect("CAROM_CASES is a count or a range"));
+    let failed: Vec<u64> = (first..end).filter(|&seed| std::panic::catch_unwind(|| case(seed)).is_err()).collect();
+    assert!(failed.is_empty(), "seeds {failed:?} fail");
 }
 
 fn one_of<T: Copy>(dice: &mut Dice, options: &[T]) -> T {
@@ -99,7 +104,7 @@ impl Case {
 
 #[test]
 fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
-    for seed in cases() {
+    for_each_seed(|seed| {
         let mut case = random_scene(&mut dice(seed));
         let above: Vec<_> = case.lab.all().iter().map(|ball| ball.position.y > case.shelf).collect();
         let pull = case.lab.world().resource::<Physics>().gravity.length();
@@ -131,12 +136,12 @@ fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
             assert!(rise <= squeeze + splitting + rounding, "seed {seed}, step {step}: energy rose by {rise} J");
             lowest += rise.min(0.0);
         }
-    }
+    });
 }
 
 #[test]
 fn under_live_edits_every_ball_stays_finite_and_out_of_the_solids() {
-    for seed in cases() {
+    for_each_seed(|seed| {
         let dice = &mut dice(seed + (1 << 32));
         let mut case = random_scene(dice);
         for _ in 0..30 {
@@ -171,5 +176,5 @@ fn under_live_edits_every_ball_stays_finite_and_out_of_the_solids() {
                 case.assert_sound(seed);
             }
         }
-    }
+    });
 }
