@@ -141,6 +141,15 @@ impl Cells {
         self.fold(self.of(point))
     }
 
+    /// The first of three like runs of entries, a column apart, that cover `bounds`, if three do.
+    #[inline(always)]
+    pub fn three_columns(&self, bounds: &Bounds) -> Option<(usize, usize)> {
+        let low = self.of(bounds.min());
+        let (more, from) = (self.of(bounds.max()).wrapping_sub(low), self.fold(low));
+        let to = from + more.y as usize + 1;
+        ((more.x < 3) & (more.y < self.rows) & (to + 2 * self.rows() <= self.count())).then_some((from, to))
+    }
+
     /// Visits the table entries under `bounds`, each once, as runs of consecutive indices.
     #[inline(always)]
     pub fn for_each_run(&self, bounds: &Bounds, mut visit: impl FnMut(usize, usize)) {

@@ -1,7 +1,7 @@
 //! Finds the balls whose paths come within touching, testing eight at a time.
 
 use super::box_grid::{Bounds, drop_repeats};
-use super::grid::{Grid, LANES, Path};
+use super::grid::{Grid, LANES};
 use crate::physics::STEP;
 use bevy::math::DVec2;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
@@ -16,13 +16,10 @@ pub enum Picked {
     Entering(Bounds),
 }
 
-/// Which of the eight slots from `first` on the ball in `slot` may meet.
-#[derive(Clone, Copy, Default)]
-struct Hits {
-    slot: u32,
-    first: u32,
-    mask: u32,
-}
+/// Slots that are tested before any result is looked at, so that many tests run at once.
+const CHUNK: usize = 256;
+/// Marks the result of a first look at runs of which some are longer than a vector.
+const LONGER: u32 = 1 << 31;
 
 /// One path, spread over a vector to be held against eight others at a time.
 struct Probe<'a, S: Simd> {
@@ -32,53 +29,52 @@ struct Probe<'a, S: Simd> {
     from: f32x8<S>,
 }
 
-/// Hits are kept without a branch and looked at later, so that many tests run at once.
-struct Kept<const N: usize, F> {
-    hits: [Hits; N],
-    length: usize,
-    visit: F,
+/// A bit for each of the first eight slots of a run.
+#[inline(always)]
+fn lanes_in(run: &Range<u32>) -> u32 {
+    (1 << run.end.wrapping_sub(run.start).min(LANES as u32)) - 1
 }
 
-impl<const N: usize, F: FnMut(u32, u32)> Kept<N, F> {
-    #[inline(always)]
-    fn new(visit: F) -> Self {
-        Self { hits: [Hits::default(); N], length: 0, visit }
+#[inline(always)]
+fn for_each_bit(mut mask: u32, mut visit: impl FnMut(u32)) {
+    while mask != 0 {
+        visit(mask.trailing_zeros());
+        mask &= mask - 1;
     }
+}
 
-    #[inline(always)]
-    fn keep(&mut self, hits: Hits) {
-        self.hits[self.length % N] = hits;
-        self.length += usize::from(hits.mask != 0);
-        if self.length == N {
-            self.flush();
+/// Visits each of `slots`, `stride` apart, whose `mask` is not zero. They are collected without a
+/// branch, which could not be predicted.
+#[inline(always)]
+fn for_each_marked(slots: Range<u32>, stride: usize, mask: impl Fn(u32) -> u32, mut visit: impl FnMut(u32, u32)) {
+    let (mut marked, mut slot) = ([(0, 0); CHUNK], slots.start);
+    while slot < slots.end {
+        let (end, mut count) = (slots.end.min(slot + (CHUNK * stride) as u32), 0);
+        while slot < end {
+            let mask = mask(slot);
+            marked[count % CHUNK] = (slot, mask);
+            (count, slot) = (count + usize::from(mask != 0), slot + stride as u32);
         }
-    }
-
-    #[inline(always)]
-    fn flush(&mut self) {
-        for &Hits { slot, first, mut mask } in &self.hits[..std::mem::take(&mut self.length)] {
-            while mask != 0 {
-                (self.visit)(slot, first + mask.trailing_zeros());
-                mask &= mask - 1;
-            }
+        for &(slot, mask) in &marked[..count] {
+            visit(slot, mask);
         }
     }
 }
 
 impl<'a, S: Simd> Probe<'a, S> {
     #[inline(always)]
-    fn new(simd: S, paths: [&'a [f32]; 5], path: &Path, time: f64) -> Self {
+    fn new(simd: S, paths: [&'a [f32]; 5], slot: u32, time: f64) -> Self {
         let mut own = [f32x8::splat(simd, 0.0); 5];
-        for (lanes, value) in own.iter_mut().zip(path.columns()) {
-            *lanes = f32x8::splat(simd, value);
+        for (lanes, column) in own.iter_mut().zip(paths) {
+            *lanes = f32x8::splat(simd, column[slot as usize]);
         }
         Self { simd, paths, own, from: f32x8::splat(simd, time as f32) }
     }
 
-    /// A bit for each of the eight paths from `first` on, short of `end`, that touches this one.
+    /// A bit for each of the first eight paths of a run that touches this one.
     #[inline(always)]
-    fn test(&self, first: u32, end: u32) -> u32 {
-        let lanes = first as usize..first as usize + LANES;
+    fn test(&self, run: &Range<u32>) -> u32 {
+        let lanes = run.start as usize..run.start as usize + LANES;
         let x = f32x8::from_slice(self.simd, &self.paths[0][lanes.clone()]) - self.own[0];
         let y = f32x8::from_slice(self.simd, &self.paths[1][lanes.clone()]) - self.own[1];
         let vx = f32x8::from_slice(self.simd, &self.paths[2][lanes.clone()]) - self.own[2];
@@ -86,24 +82,32 @@ impl<'a, S: Simd> Probe<'a, S> {
         let reach = f32x8::from_slice(self.simd, &self.paths[4][lanes]) + self.own[4];
         let nearest = ((x * vx + y * vy) / (-(vx * vx + vy * vy) - 1e-20)).max(self.from).min(STEP as f32);
         let (x, y) = (x + vx * nearest, y + vy * nearest);
-        (x * x + y * y).simd_le(reach * reach).to_bitmask() as u32 & ((1 << (end - first).min(LANES as u32)) - 1)
+        (x * x + y * y).simd_le(reach * reach).to_bitmask() as u32 & lanes_in(run)
     }
 
-    /// Tests a run of slots. The first eight are tested even if there are none: that costs less
-    /// than a branch that cannot be predicted.
+    /// Tests the first eight slots of up to three runs, even of empty ones: that costs less than a
+    /// branch. The result has a byte for each run, and perhaps [`LONGER`].
     #[inline(always)]
-    fn scan<const N: usize>(
-        &self,
-        slot: u32,
-        Range { start: mut first, end }: Range<u32>,
-        kept: &mut Kept<N, impl FnMut(u32, u32)>,
-    ) {
-        loop {
-            let itself = 1 << slot.wrapping_sub(first).min(LANES as u32);
-            kept.keep(Hits { slot, first, mask: self.test(first, end) & !itself });
-            first += LANES as u32;
-            if first >= end {
-                break;
+    fn glance<const N: usize>(&self, runs: &[Range<u32>; N]) -> u32 {
+        let (mut mask, mut longest) = (0, 0);
+        for (index, run) in runs.iter().enumerate() {
+            mask |= self.test(run) << (LANES * index);
+            longest = longest.max(run.end.wrapping_sub(run.start));
+        }
+        mask | (u32::from(longest > LANES as u32) * LONGER)
+    }
+
+    /// Visits the slots that a [glance](Self::glance) found, and those that it did not get to.
+    #[inline(always)]
+    fn finish<const N: usize>(&self, runs: &[Range<u32>; N], glance: u32, mut visit: impl FnMut(u32)) {
+        for_each_bit(glance & !LONGER, |bit| visit(runs[bit as usize / LANES % N].start + bit % LANES as u32));
+        if glance & LONGER != 0 {
+            for run in runs {
+                let mut first = run.start + LANES as u32;
+                while first < run.end {
+                    for_each_bit(self.test(&(first..run.end)), |lane| visit(first + lane));
+                    first += LANES as u32;
+                }
             }
         }
     }
@@ -118,14 +122,12 @@ impl Grid {
     }
 
     /// Visits those of `slots` whose paths are `picked`, and perhaps a few that just fail to be.
-    pub fn for_each_picked(&self, slots: Range<u32>, picked: Picked, mut visit: impl FnMut(u32)) {
-        let mut kept = Kept::<64, _>::new(|_, slot| visit(slot));
-        dispatch!(Level::new(), simd => self.pick(simd, slots, picked, &mut kept));
-        kept.flush();
+    pub fn for_each_picked(&self, slots: Range<u32>, picked: Picked, visit: impl FnMut(u32)) {
+        dispatch!(Level::new(), simd => self.pick(simd, slots, picked, visit));
     }
 
     #[inline(always)]
-    fn pick<S: Simd>(&self, simd: S, slots: Range<u32>, picked: Picked, kept: &mut Kept<64, impl FnMut(u32, u32)>) {
+    fn pick<S: Simd>(&self, simd: S, slots: Range<u32>, picked: Picked, mut visit: impl FnMut(u32)) {
         // A path leaves a box if its near edge is past a side; it misses one if its far edge is.
         let (low, high, edge) = match picked {
             Picked::Leaving(low, high) => (low, high, 1.0),
@@ -134,39 +136,66 @@ impl Grid {
         let (columns, drift, half_step) = (self.columns(), self.frame.velocity.as_vec2(), STEP as f32 / 2.0);
         let sides = [low, high].map(|corner| (corner - self.frame.origin).as_vec2());
         let sides = [sides[0] + sides[0].abs() * (edge * 1e-6), sides[1] - sides[1].abs() * (edge * 1e-6)];
-        for first in slots.clone().step_by(LANES) {
-            let lanes = first as usize..first as usize + LANES;
-            let mut past = 0;
-            for axis in 0..2 {
-                let travel = (f32x8::from_slice(simd, &columns[2 + axis][lanes.clone()]) + drift[axis]) * half_step;
-                let middle = f32x8::from_slice(simd, &columns[axis][lanes.clone()]) + travel;
-                let half = (travel.abs() + f32x8::from_slice(simd, &columns[4][lanes.clone()])) * (edge * 1.001);
-                past |= ((middle - half).simd_le(sides[0][axis]) | (middle + half).simd_ge(sides[1][axis])).to_bitmask()
-                    as u32;
-            }
-            let mask = if edge > 0.0 { past } else { !past };
-            kept.keep(Hits { slot: first, first, mask: mask & ((1 << (slots.end - first).min(LANES as u32)) - 1) });
-        }
+        for_each_marked(
+            slots.clone(),
+            LANES,
+            #[inline(always)]
+            |first| {
+                let lanes = first as usize..first as usize + LANES;
+                let mut past = 0;
+                for axis in 0..2 {
+                    let travel = (f32x8::from_slice(simd, &columns[2 + axis][lanes.clone()]) + drift[axis]) * half_step;
+                    let middle = f32x8::from_slice(simd, &columns[axis][lanes.clone()]) + travel;
+                    let half = (travel.abs() + f32x8::from_slice(simd, &columns[4][lanes.clone()])) * (edge * 1.001);
+                    past |= ((middle - half).simd_le(sides[0][axis]) | (middle + half).simd_ge(sides[1][axis]))
+                        .to_bitmask() as u32;
+                }
+                (if edge > 0.0 { past } else { !past }) & lanes_in(&(first..slots.end))
+            },
+            |first, mask| for_each_bit(mask, |lane| visit(first + lane)),
+        );
     }
 
-    /// Appends every other slot whose path meets that of `slot` after `time`.
+    /// Appends every slot whose path meets that of `slot` after `time`, but for itself and `except`.
     #[inline(always)]
-    pub fn search<S: Simd>(&self, simd: S, slot: u32, time: f64, found: &mut Vec<u32>) {
-        let (path, before) = (self.path(slot), found.len());
-        let (bounds, probe) = (path.bounds(time), Probe::new(simd, self.columns(), &path, time));
-        let mut kept = Kept::<8, _>::new(|_, other| found.push(other));
-        self.cells.for_each_run(
-            &bounds.grown(self.reach),
-            #[inline(always)]
-            |from, to| probe.scan(slot, self.starts[from]..self.starts[to], &mut kept),
-        );
-        kept.flush();
+    pub fn search<S: Simd>(&self, simd: S, [slot, except]: [u32; 2], time: f64, found: &mut Vec<u32>) {
+        let (bounds, before) = (self.path(slot).bounds(time), found.len());
+        let (wide, probe) = (bounds.grown(self.reach), Probe::new(simd, self.columns(), slot, time));
+        let is_wanted = |other: u32| (other != slot) & (other != except);
+        if let Some((from, to)) = self.cells.three_columns(&wide) {
+            let rows = self.cells.rows();
+            let run = |column: usize| self.starts[from + column * rows]..self.starts[to + column * rows];
+            let runs = [run(0), run(1), run(2)];
+            let mut glance = probe.glance(&runs);
+            for (index, run) in runs.iter().enumerate() {
+                let lane = |slot: u32| 1_u32 << slot.wrapping_sub(run.start).min(LANES as u32);
+                glance &= !(((lane(slot) | lane(except)) & 0xff) << (LANES * index));
+            }
+            probe.finish(&runs, glance, |other| {
+                if is_wanted(other) {
+                    found.push(other)
+                }
+            });
+        } else {
+            self.cells.for_each_run(
+                &wide,
+                #[inline(always)]
+                |from, to| {
+                    let run = std::array::from_fn::<_, 1, _>(|_| self.starts[from]..self.starts[to]);
+                    probe.finish(&run, probe.glance(&run), |other| {
+                        if is_wanted(other) {
+                            found.push(other)
+                        }
+                    });
+                },
+            );
+        }
         let regular = found.len();
         self.second.for_each_near(
             &bounds,
             #[inline(always)]
             |other| {
-                if other != slot && probe.test(other, other + 1) != 0 {
+                if is_wanted(other) && probe.test(&(other..other + 1)) != 0 {
                     found.push(other);
                 }
             },
@@ -181,23 +210,27 @@ impl Grid {
     /// this column, and beside it in the next.
     #[inline(always)]
     pub fn sweep<S: Simd>(&self, simd: S, slots: Range<u32>, mut visit: impl FnMut(u32, u32)) {
-        let (rows, count, columns) = (self.cells.rows(), self.cells.count(), self.columns());
-        let slots = slots.start..slots.end.min(self.cell_of.len() as u32).max(slots.start);
-        // In the first column, later neighbours may also lie at the far end of the table.
-        let ordinary = self.starts[rows + 1].clamp(slots.start, slots.end);
+        let (rows, columns, starts, cell_of) = (self.cells.rows(), self.columns(), &self.starts[..], &self.cell_of[..]);
+        let slots = slots.start..slots.end.min(cell_of.len() as u32).max(slots.start);
+        // In the first and the last column, neighbours may also lie at the other end of the table.
+        let first = starts[rows + 1].clamp(slots.start, slots.end);
+        let end = starts[self.cells.count() - rows - 1].clamp(first, slots.end);
         let mut found = Vec::new();
-        for slot in slots.start..ordinary {
-            self.search(simd, slot, 0.0, &mut found);
+        for slot in (slots.start..first).chain(end..slots.end) {
+            self.search(simd, [slot; 2], 0.0, &mut found);
             found.drain(..).filter(|&other| other > slot).for_each(|other| visit(slot, other));
         }
-        let mut kept = Kept::<256, _>::new(visit);
-        for slot in ordinary..slots.end {
-            let (cell, probe) =
-                (self.cell_of[slot as usize] as usize, Probe::new(simd, columns, &self.path(slot), 0.0));
-            let start = |cell: usize| self.starts[cell.min(count)];
-            probe.scan(slot, slot + 1..start(cell + 2), &mut kept);
-            probe.scan(slot, start(cell + rows - 1)..start(cell + rows + 2), &mut kept);
-        }
-        kept.flush();
+        let runs = |slot: u32| {
+            let starts = &starts[cell_of[slot as usize] as usize..][..rows + 3];
+            [slot + 1..starts[2], starts[rows - 1]..starts[rows + 2]]
+        };
+        for_each_marked(
+            first..end,
+            1,
+            #[inline(always)]
+            |slot| Probe::new(simd, columns, slot, 0.0).glance(&runs(slot)),
+            #[inline(always)]
+            |slot, glance| Probe::new(simd, columns, slot, 0.0).finish(&runs(slot), glance, |other| visit(slot, other)),
+        );
     }
 }

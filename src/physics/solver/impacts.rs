@@ -116,10 +116,15 @@ impl Step<'_> {
         if outcome != Outcome::Bounce && !resting {
             self.add_contact(pair, meeting, Carried::default());
         }
-        let cause = if outcome == Outcome::Bounce { Cause::Bounce } else { Cause::Push };
-        self.solver.unplanned.push((pair.a, cause));
+        let is_free = |slot: u32| !self.bodies[slot as usize].rest.buried && !self.is_member(slot);
+        let causes = match outcome {
+            Outcome::Bounce if both_move && is_free(pair.a) && is_free(pair.b) => [pair.b, pair.a].map(Cause::Parting),
+            Outcome::Bounce => [Cause::Bounce; 2],
+            _ => [Cause::Push; 2],
+        };
+        self.solver.unplanned.push((pair.a, causes[0]));
         if both_move {
-            self.solver.unplanned.push((pair.b, cause));
+            self.solver.unplanned.push((pair.b, causes[1]));
         }
     }
 

@@ -12,7 +12,7 @@ pub fn bounce(a: &mut Body, b: &mut Body, normal: DVec2, rebound: f64, friction:
     let push = mass * (rebound - relative.dot(normal)).max(0.0);
     // A disc yields three times as easily along the tangent, because it also turns.
     let slip = relative.dot(tangent) - a.rim_speed - b.rim_speed;
-    let drag = (-slip * mass / 3.0).max(-friction * push).min(friction * push);
+    let drag = if friction > 0.0 { (-slip * mass / 3.0).max(-friction * push).min(friction * push) } else { 0.0 };
     let impulse = normal * push + tangent * drag;
     a.velocity -= impulse * a.inverse_mass;
     b.velocity += impulse * b.inverse_mass;

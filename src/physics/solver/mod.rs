@@ -70,6 +70,8 @@ struct Watched {
 enum Cause {
     /// It bounced, which may take it off its resting contacts or on into them.
     Bounce,
+    /// It bounced off this ball, and both fly free, so they part in a straight line.
+    Parting(u32),
     /// It woke, and wakes those around it.
     Waking,
     /// A resting contact pushed it off its path, or it has just gained or lost one.

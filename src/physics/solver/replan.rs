@@ -31,10 +31,11 @@ impl Step<'_> {
             body.stamp += 1;
             body.falls |= !is_member && cause != Cause::Waking;
             self.grid.replan(slot, body, self.physics.gravity, self.pull);
+            let except = if let Cause::Parting(other) = cause { other } else { slot };
 
             neighbours.clear();
             if self.physics.ball_collisions != BallCollisions::Off {
-                self.grid.search(simd, slot, self.now, &mut neighbours);
+                self.grid.search(simd, [slot, except], self.now, &mut neighbours);
             }
             self.surfaces.near(self.grid.tube(slot, self.now), &mut neighbours);
             if self.has_members || self.has_sleepers {
@@ -89,10 +90,11 @@ impl Step<'_> {
         let (ball, other) = self.parties(pair);
         let holds_a_sleeper_that_woke =
             lane.fixed && !is_surface(entered.b) && !self.bodies[entered.b as usize].rest.asleep;
-        let knocked_loose = cause == Cause::Bounce && !other.is_packed_with(ball, &self.physics) && {
-            let meeting = other.meet(ball, self.now, self.physics.gravity);
-            meeting.closing.abs() > STILL_SPEED + other.least_rebound(ball, meeting.normal, &self.physics)
-        };
+        let knocked_loose =
+            matches!(cause, Cause::Bounce | Cause::Parting(_)) && !other.is_packed_with(ball, &self.physics) && {
+                let meeting = other.meet(ball, self.now, self.physics.gravity);
+                meeting.closing.abs() > STILL_SPEED + other.least_rebound(ball, meeting.normal, &self.physics)
+            };
         if holds_a_sleeper_that_woke || knocked_loose {
             self.solver.groups[page].release(lane);
             self.solver.book.pages[page].contacts[index].lane.released = true;
