@@ -30,9 +30,9 @@ pub struct Frame {
 #[derive(Clone, Copy)]
 pub struct Path {
     /// The centre at the start of the step, had the ball always been on this path.
-    start: Vec2,
-    velocity: Vec2,
-    radius: f32,
+    start: DVec2,
+    velocity: DVec2,
+    radius: f64,
 }
 
 #[derive(Resource, Default)]
@@ -70,23 +70,16 @@ impl Frame {
         position - self.origin + (velocity - self.velocity) * (STEP / 2.0)
     }
 
+    /// The path of `body` from `time` on, which is its own time.
     #[inline(always)]
-    fn tube(&self, path: &Path, time: f64) -> Tube {
-        let (start, velocity) = (path.start.as_dvec2() + self.origin, path.velocity.as_dvec2() + self.velocity);
-        (start + velocity * time, start + velocity * STEP, path.radius.into())
-    }
-
-    /// The path of `body` from its own time on.
-    #[inline(always)]
-    fn path(&self, body: &Body, gravity: DVec2, pull: f64) -> Path {
-        let left = STEP - body.time;
+    fn path(&self, body: &Body, time: f64, gravity: DVec2, pull: f64) -> Path {
+        let left = STEP - time;
         let velocity = body.velocity + body.acceleration(gravity) * (left / 2.0);
-        let start = (body.position - velocity * body.time - self.origin).as_vec2();
+        let (start, velocity) = (body.position - self.origin - velocity * time, velocity - self.velocity);
         let sag = if body.falls { pull * left * left / 8.0 } else { 0.0 };
-        let radius = (body.radius + sag + margin(body.radius, body.velocity, body.falls)) as f32;
-        let velocity = (velocity - self.velocity).as_vec2();
-        let rounding = 1e-6 * (start.abs() + velocity.abs() * STEP as f32).element_sum();
-        Path { start, velocity, radius: radius + rounding }
+        // Paths are kept as f32.
+        let rounding = 1e-6 * (start.abs() + velocity.abs() * STEP).element_sum();
+        Path { start, velocity, radius: body.radius + sag + margin(body.radius, body.velocity, body.falls) + rounding }
     }
 }
 
@@ -102,20 +95,16 @@ pub fn margin(radius: f64, velocity: DVec2, falls: bool) -> f64 {
 }
 
 impl Path {
-    #[inline]
-    fn at(&self, time: f64) -> DVec2 {
-        self.start.as_dvec2() + self.velocity.as_dvec2() * time
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn bounds(&self, from: f64) -> Bounds {
-        let half = self.velocity.as_dvec2().abs() * ((STEP - from) / 2.0) + f64::from(self.radius);
-        Bounds { centre: self.at((from + STEP) / 2.0), half }
+        let half = self.velocity.abs() * ((STEP - from) / 2.0) + self.radius;
+        Bounds { centre: self.start + self.velocity * ((from + STEP) / 2.0), half }
     }
 
-    #[inline]
-    pub(super) fn columns(&self) -> [f32; 5] {
-        [self.start.x, self.start.y, self.velocity.x, self.velocity.y, self.radius]
+    #[inline(always)]
+    fn columns(&self) -> [f32; 5] {
+        let (start, velocity) = (self.start.as_vec2(), self.velocity.as_vec2());
+        [start.x, start.y, velocity.x, velocity.y, self.radius as f32]
     }
 }
 
@@ -146,17 +135,21 @@ impl Grid {
             let paths = columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default());
             (first, listed.split_off_mut(..bodies.len()).unwrap_or_default(), paths, bodies, outliers)
         });
-        workers.for_each(jobs, |(first, listed, [x, y, vx, vy, radius], bodies, outliers)| {
-            for (i, body) in bodies.iter_mut().enumerate() {
+        workers.for_each(jobs, |(first, listed, columns, bodies, outliers)| {
+            // Copies, which the stores below cannot be feared to change.
+            let (frame, cells, reach, gravity, pull, count) = (frame, cells, reach, gravity, pull, bodies.len());
+            let ([x, y, vx, vy, radius], listed) = (columns.map(|column| &mut column[..count]), &mut listed[..count]);
+
+            for i in 0..count {
+                let body = &mut bodies[i];
                 let home = frame.home(body.position, body.velocity);
                 prepare(body);
-                let (path, in_cell) = (frame.path(body, gravity, pull), first + (i as u32) < in_cells);
-                let is_outlier =
-                    !(in_cell & Bounds { centre: home, half: DVec2::splat(reach) }.holds(&path.bounds(0.0)));
-                let half_side = if in_cell { Self::usual_half_side(reach) } else { 0.0 };
-                listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side };
+                let path = frame.path(body, 0.0, gravity, pull);
                 [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
-                if is_outlier {
+                listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Self::usual_half_side(reach) };
+                if first + i as u32 >= in_cells
+                    || !(Bounds { centre: home, half: DVec2::splat(reach) }).holds(&path.bounds(0.0))
+                {
                     outliers.push(first + i as u32);
                 }
             }
@@ -170,20 +163,20 @@ impl Grid {
         for index in 0..self.first_outliers.len() {
             let slot = self.first_outliers[index];
             self.outlier_bits[slot as usize / 64] |= 1 << (slot % 64);
-            if (slot as usize) < kept && self.is_in_second_grid(slot) {
-                self.list_in_second_grid(slot);
-            }
+            // A ball in no cell is found in the second grid alone. A kept one must be listed there anew.
+            self.listed[slot as usize].half_side = if slot < in_cells { Self::usual_half_side(reach) } else { 0.0 };
             self.list(slot, self.path(slot).bounds(0.0));
         }
     }
 
     /// Gives a ball a new path from its own time on.
     #[inline(always)]
-    pub fn replan(&mut self, slot: u32, body: &Body, gravity: DVec2, pull: f64) {
-        let path = self.frame.path(body, gravity, pull);
+    pub fn replan(&mut self, slot: u32, body: &Body, gravity: DVec2, pull: f64) -> Path {
+        let path = self.frame.path(body, body.time, gravity, pull);
         let ([x, y, vx, vy, radius], i) = (&mut self.paths, slot as usize);
         [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
         self.list(slot, path.bounds(body.time));
+        path
     }
 
     /// Makes sure that a search finds a ball anywhere within `bounds`.
@@ -222,21 +215,32 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub(super) fn path(&self, slot: u32) -> Path {
-        let ([x, y, vx, vy, radius], i) = (&self.paths, slot as usize);
-        Path { start: Vec2::new(x[i], y[i]), velocity: Vec2::new(vx[i], vy[i]), radius: radius[i] }
+    pub fn path(&self, slot: u32) -> Path {
+        let [x, y, vx, vy, radius] = self.columns().map(
+            #[inline(always)]
+            |column| f64::from(column[slot as usize]),
+        );
+        Path { start: DVec2::new(x, y), velocity: DVec2::new(vx, vy), radius }
     }
 
-    /// A ball's tube in the room's frame, from `time` on.
+    /// The columns of paths, cut to one length so that one bounds check serves all five.
     #[inline(always)]
-    pub fn tube(&self, slot: u32, time: f64) -> Tube {
-        self.frame.tube(&self.path(slot), time)
+    pub(super) fn columns(&self) -> [&[f32]; 5] {
+        let [x, y, vx, vy, radius] = &self.paths;
+        [x, &y[..x.len()], &vx[..x.len()], &vy[..x.len()], &radius[..x.len()]]
+    }
+
+    /// A path's tube in the room's frame, from `time` on.
+    #[inline(always)]
+    pub fn tube(&self, path: &Path, time: f64) -> Tube {
+        let (start, velocity) = (path.start + self.frame.origin, path.velocity + self.frame.velocity);
+        (start + velocity * time, start + velocity * STEP, path.radius)
     }
 
     /// Whether a ball of `radius` that is at `position` at `time` is still inside its tube.
-    #[inline]
+    #[inline(always)]
     pub fn is_on_path(&self, slot: u32, position: DVec2, radius: f64, time: f64) -> bool {
-        let (centre, _, tube) = self.tube(slot, time);
+        let (centre, _, tube) = self.tube(&self.path(slot), time);
         position.distance_squared(centre) <= (tube - radius) * (tube - radius)
     }
 }

@@ -75,7 +75,7 @@ fn find_in_strip<S: Simd>(simd: S, grid: &Grid, bodies: &Bodies, slots: Range<u3
     }
     let mut found = Vec::new();
     for a in slots.filter(|&slot| searches(slot)) {
-        grid.search(simd, [a; 2], 0.0, &mut found);
+        grid.search(simd, [a; 2], &grid.path(a), 0.0, &mut found);
         found.drain(..).filter(|&b| a < b || !searches(b)).for_each(|b| list(a, b));
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the balls whose paths come within touching, testing eight at a time.
 
 use super::box_grid::{Bounds, drop_repeats};
-use super::grid::{Grid, LANES};
+use super::grid::{Grid, LANES, Path};
 use crate::physics::STEP;
 use bevy::math::DVec2;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
@@ -114,13 +114,6 @@ impl<'a, S: Simd> Probe<'a, S> {
 }
 
 impl Grid {
-    /// The columns of paths, cut to one length so that one bounds check serves all five.
-    #[inline(always)]
-    fn columns(&self) -> [&[f32]; 5] {
-        let [x, y, vx, vy, radius] = &self.paths;
-        [x, &y[..x.len()], &vx[..x.len()], &vy[..x.len()], &radius[..x.len()]]
-    }
-
     /// Visits those of `slots` whose paths are `picked`, and perhaps a few that just fail to be.
     pub fn for_each_picked(&self, slots: Range<u32>, picked: Picked, visit: impl FnMut(u32)) {
         dispatch!(Level::new(), simd => self.pick(simd, slots, picked, visit));
@@ -156,10 +149,10 @@ impl Grid {
         );
     }
 
-    /// Appends every slot whose path meets that of `slot` after `time`, but for itself and `except`.
+    /// Appends every slot whose path meets `path` after `time`, but for its own `slot` and `except`.
     #[inline(always)]
-    pub fn search<S: Simd>(&self, simd: S, [slot, except]: [u32; 2], time: f64, found: &mut Vec<u32>) {
-        let (bounds, before) = (self.path(slot).bounds(time), found.len());
+    pub fn search<S: Simd>(&self, simd: S, [slot, except]: [u32; 2], path: &Path, time: f64, found: &mut Vec<u32>) {
+        let (bounds, before) = (path.bounds(time), found.len());
         let (wide, probe) = (bounds.grown(self.reach), Probe::new(simd, self.columns(), slot, time));
         let is_wanted = |other: u32| (other != slot) & (other != except);
         if let Some((from, to)) = self.cells.three_columns(&wide) {
@@ -217,7 +210,7 @@ impl Grid {
         let end = starts[self.cells.count() - rows - 1].clamp(first, slots.end);
         let mut found = Vec::new();
         for slot in (slots.start..first).chain(end..slots.end) {
-            self.search(simd, [slot; 2], 0.0, &mut found);
+            self.search(simd, [slot; 2], &self.path(slot), 0.0, &mut found);
             found.drain(..).filter(|&other| other > slot).for_each(|other| visit(slot, other));
         }
         let runs = |slot: u32| {

@@ -30,14 +30,14 @@ impl Step<'_> {
             body.advance(self.now, self.physics.gravity);
             body.stamp += 1;
             body.falls |= !is_member && cause != Cause::Waking;
-            self.grid.replan(slot, body, self.physics.gravity, self.pull);
+            let path = self.grid.replan(slot, body, self.physics.gravity, self.pull);
             let except = if let Cause::Parting(other) = cause { other } else { slot };
 
             neighbours.clear();
             if self.physics.ball_collisions != BallCollisions::Off {
-                self.grid.search(simd, [slot, except], self.now, &mut neighbours);
+                self.grid.search(simd, [slot, except], &path, self.now, &mut neighbours);
             }
-            self.surfaces.near(self.grid.tube(slot, self.now), &mut neighbours);
+            self.surfaces.near(self.grid.tube(&path, self.now), &mut neighbours);
             if self.has_members || self.has_sleepers {
                 self.review_contacts(slot, cause, &mut neighbours);
             }

@@ -56,20 +56,21 @@ impl Surfaces {
     }
 
     /// Appends the keys of all surfaces that a ball in `tube` can touch.
-    #[inline]
+    #[inline(always)]
     pub fn near(&self, tube: Tube, found: &mut Vec<u32>) {
         self.walls_near(tube, found);
-        self.stairs_near(tube, found);
-        self.indexed_near(&self.obstacle_index, tube, found);
+        if self.all.len() > ROOM_SIDES {
+            self.stairs_near(tube, found);
+            self.indexed_near(&self.obstacle_index, tube, found);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn walls_near(&self, (from, to, radius): Tube, found: &mut Vec<u32>) {
-        let bounds = Bounds::swept(from, to, radius);
-        let (min, max) = (bounds.min(), bounds.max());
-        let (width, top) = (self.room.width, self.room.headroom());
-        let reached = [min.y <= 0.0, min.x <= 0.0, max.x >= width, max.y >= top];
-        if reached[0] | reached[1] | reached[2] | reached[3] {
+        let Bounds { centre, half } = Bounds::swept(from, to, radius);
+        let (low, high) = (centre, DVec2::new(self.room.width, self.room.headroom()) - centre);
+        if (low.x <= half.x) | (low.y <= half.y) | (high.x <= half.x) | (high.y <= half.y) {
+            let reached = [low.y <= half.y, low.x <= half.x, high.x <= half.x, high.y <= half.y];
             // A ball behind a wall is brought back when the step ends.
             let sides = (0..ROOM_SIDES).filter(|&side| reached[side] && self.all[side].height(from) > 0.0);
             found.extend(sides.map(|side| side as u32 | SURFACE));
@@ -190,7 +191,7 @@ impl Pairing<'_> {
         self.workers.for_each(jobs.filter(|(slots, _)| !slots.is_empty()), |(slots, pairs)| {
             let mut found = Vec::new();
             grid.for_each_picked(slots, picked, |a| {
-                near(grid.tube(a, 0.0), &mut found);
+                near(grid.tube(&grid.path(a), 0.0), &mut found);
                 if !found.is_empty() {
                     let awake = !bodies.all[a as usize].rest.asleep;
                     pairs.extend(found.drain(..).filter(|_| awake).map(|b| Pair { a, b }));
