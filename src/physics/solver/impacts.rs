@@ -33,13 +33,12 @@ impl Step<'_> {
     /// Predicts, for this substep, the pairs whose velocities the contact solver may have changed.
     pub(super) fn predict_watched(&mut self) {
         let mut watched = std::mem::take(&mut self.solver.watched);
-        watched.retain(|entry| {
-            let current = entry.is_current(self.bodies);
-            if let Some(event) = current.then(|| self.predict(entry.pair, self.boundary)).flatten() {
-                self.solver.events.push(event);
-            }
-            current
+        let mut events = vec![Vec::new(); watched.len()];
+        self.workers.for_each(watched.iter_mut().zip(&mut events), |(watched, events)| {
+            watched.retain(|entry| entry.is_current(self.bodies));
+            events.extend(watched.iter().filter_map(|entry| self.predict(entry.pair, self.boundary)));
         });
+        events.into_iter().flatten().for_each(|event| self.solver.events.push(event));
         self.solver.watched = watched;
     }
 

@@ -47,7 +47,8 @@ pub struct Solver {
     places: Vec<Place>,
     events: queue::Queue,
     /// Pairs that are not resting but have a member in them, so each substep predicts them anew.
-    watched: Vec<Watched>,
+    /// They are listed by strip.
+    watched: Vec<Vec<Watched>>,
     /// Balls whose paths have changed, and that have yet to look around.
     unplanned: Vec<(u32, Cause)>,
     neighbours: Vec<u32>,

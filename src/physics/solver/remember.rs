@@ -31,7 +31,7 @@ pub fn remember_contacts(
     let (strips, Solver { book, groups, overlaps, .. }) = (bodies.strips(), &mut *solver);
     let Bodies { all, loads, sleepers, .. } = &mut *bodies;
     report.contacts = book.count();
-    let mut deepest = 0.0;
+    let mut deepest = Vec::new();
     loads.clear();
     if report.contacts > 0 {
         loads.resize(all.len(), 0.0);
@@ -51,13 +51,13 @@ pub fn remember_contacts(
         });
         *seam_tally = closing.close(seam_page, seam_group, all, loads, 0);
         for tally in tallies {
-            deepest = tally.deepest.max(deepest);
+            deepest.push(tally.deepest);
             report.wall_impulse += tally.wall_force * STEP;
             overlaps.extend(tally.overlaps);
         }
     }
     let settling = *sleepers > 0 || 100 * report.impacts < report.contacts;
-    memory.substeps.update(deepest, all.len(), report.contacts, settling);
+    memory.substeps.update(&mut deepest, all.len(), report.contacts, settling);
     std::mem::swap(&mut memory.contacts, book);
     report.lap(Stage::Sorting);
 }

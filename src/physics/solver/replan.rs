@@ -46,7 +46,7 @@ impl Step<'_> {
                 let pair = Pair { a: slot, b };
                 let watched = is_member || self.is_member(b);
                 if watched {
-                    self.solver.watched.push(Watched::new(pair, self.bodies));
+                    self.solver.watched[self.strips.of(slot)].push(Watched::new(pair, self.bodies));
                 }
                 if let Some(event) = self.predict(pair, if watched { self.boundary } else { STEP }) {
                     self.solver.events.push(event);

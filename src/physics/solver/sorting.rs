@@ -75,7 +75,7 @@ impl Step<'_> {
         let mut events = Vec::new();
         for found in findings {
             events.push(found.events);
-            self.solver.watched.extend(found.watched);
+            self.solver.watched.push(found.watched);
             self.solver.overlaps.extend(found.overlaps);
             self.solver.unplanned.extend(found.unsupported.into_iter().map(|slot| (slot, Cause::Push)));
             found.sleepers.into_iter().for_each(|slot| self.wake(slot));
