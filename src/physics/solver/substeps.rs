@@ -17,8 +17,10 @@ const BRIEFLY: f32 = 5.0;
 /// Balls times substeps that a few deep contacts are worth, such as those under a boulder.
 const WORK_FOR_FEW: f32 = 8.0e4;
 /// Balls times substeps, and substeps in any scene, that a heap squeezed all through is worth.
-const WORK_FOR_ALL: f32 = 3.0e5;
-const COUNT_FOR_ALL: f32 = 14.0;
+const WORK_FOR_ALL: f32 = 2.2e5;
+const COUNT_FOR_ALL: f32 = 9.0;
+/// How much deeper than a typical strip's the deepest squeeze of such a heap is.
+const SPREAD: f32 = 2.0;
 
 /// The lasting overlap that is avoided at almost any cost, as a share of the radius.
 const CRUSHED: f32 = 0.25;
@@ -60,7 +62,7 @@ impl Substeps {
         let needed = (self.lasting.max(self.peak / BRIEFLY) / aim).sqrt().min(MOST_WORK / contacts as f32).min(MOST);
         // A large scene gives up that aim before it gives up speed, but is never crushed.
         let uncrushed = (self.lasting.max(self.peak / 3.0) / CRUSHED).sqrt();
-        let for_all = (self.typical / aim).sqrt().min(COUNT_FOR_ALL.max(WORK_FOR_ALL / balls as f32));
+        let for_all = (SPREAD * self.typical / aim).sqrt().min(COUNT_FOR_ALL.max(WORK_FOR_ALL / balls as f32));
         let needed = needed.min(uncrushed.max(WORK_FOR_FEW / balls as f32).max(for_all));
         let wanted = needed.max(Self::cheap(balls)).round() as u32;
         // Every change makes a heap settle anew, so small drops are passed over.
