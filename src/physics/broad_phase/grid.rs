@@ -237,10 +237,15 @@ impl Grid {
         (start + velocity * time, start + velocity * STEP, path.radius)
     }
 
-    /// Whether a ball of `radius` that is at `position` at `time` is still inside its tube.
+    /// A test of whether the ball in a slot will still be inside its tube at `time`.
     #[inline(always)]
-    pub fn is_on_path(&self, slot: u32, position: DVec2, radius: f64, time: f64) -> bool {
-        let (centre, _, tube) = self.tube(&self.path(slot), time);
-        position.distance_squared(centre) <= (tube - radius) * (tube - radius)
+    pub fn is_on_path_at(&self, time: f64, gravity: DVec2) -> impl Fn(u32, &Body) -> bool {
+        let ([x, y, vx, vy, radius], origin) = (self.columns(), self.frame.origin + self.frame.velocity * time);
+        #[inline(always)]
+        move |slot, body| {
+            let (i, position) = (slot as usize, (body.at(time, gravity).0 - origin).as_vec2());
+            let centre = Vec2::new(x[i], y[i]) + Vec2::new(vx[i], vy[i]) * time as f32;
+            position.distance_squared(centre) <= (radius[i] - body.radius as f32).powi(2)
+        }
     }
 }

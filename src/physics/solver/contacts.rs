@@ -92,7 +92,7 @@ impl Step<'_> {
         let jobs = groups.iter().zip(self.bodies.chunks_mut(size)).zip(motions.chunks_mut(size + 1)).zip(&mut results);
         let jobs = jobs.enumerate().filter(|(_, (((group, _), _), _))| !group.used.is_empty());
         self.workers.for_each(jobs, |(strip, (((group, bodies), motions), (total, strays)))| {
-            let mut work = Work::default();
+            let (mut work, is_on_path) = (Work::default(), grid.is_on_path_at(boundary, gravity));
             for (row, body) in members(group, bodies) {
                 let before = motion(body);
                 let change: Motion = std::array::from_fn(|i| motions[row][i] - before[i]);
@@ -104,8 +104,9 @@ impl Step<'_> {
                 work += Work::of(body, body.velocity + kick, body.rim_speed, &change, strength);
                 body.velocity += if body.falls { push } else { push + kick };
                 body.rim_speed += f64::from(change[2]);
+
                 let slot = strips.start(strip) + row as u32 - 1;
-                if !grid.is_on_path(slot, body.at(boundary, gravity).0, body.radius, boundary) {
+                if !is_on_path(slot, body) {
                     strays.push((slot, Cause::Push));
                 }
             }

@@ -102,8 +102,7 @@ impl Step<'_> {
             let undone = change.map(|part| f64::from(part) * (1.0 - scale(slot)));
             body.velocity -= DVec2::new(undone[0], undone[1]);
             body.rim_speed -= undone[2];
-            let end = body.at(self.boundary, self.physics.gravity).0;
-            if !self.grid.is_on_path(slot, end, body.radius, self.boundary) {
+            if !self.grid.is_on_path_at(self.boundary, self.physics.gravity)(slot, body) {
                 self.solver.unplanned.push((slot, Cause::Push));
             }
         }

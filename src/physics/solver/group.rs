@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Edges, LANES, Laws, Motion, Place, place};
 use super::book::{Carried, Lane, Page};
-use super::meeting::{Meeting, Other};
+use super::meeting::Other;
 use crate::physics::body::{Body, Strips};
 use crate::physics::broad_phase::Pair;
 use crate::physics::tolerances::{DEAD_ZONE, STIFFNESS};
@@ -48,7 +48,8 @@ pub struct Joining<'a> {
     pub pair: Pair,
     pub ball: &'a Body,
     pub other: Other<'a>,
-    pub meeting: Meeting,
+    /// The distance between their rims, m.
+    pub gap: f64,
     pub carried: Carried,
     /// The index in the page of a contact that the pair has had earlier in this step.
     pub again: Option<usize>,
@@ -118,7 +119,7 @@ impl Group {
     /// Enters a contact here and in `page`. A substep is `substep` seconds long.
     #[inline]
     pub fn add(&mut self, page: &mut Page, joining: Joining, substep: f64, gravity: DVec2) {
-        let Joining { pair, ball, other, meeting, carried, again } = joining;
+        let Joining { pair, ball, other, gap, carried, again } = joining;
         let moving = matches!(other, Other::Ball(body) if !body.rest.asleep).then_some(pair.b);
         let again = again.filter(|&index| page.contacts[index].lane.fixed == moving.is_none());
         let mut lane = again
@@ -126,7 +127,7 @@ impl Group {
         let rows = (self.row(pair.a), moving.map_or(0, |b| self.row(b)));
         let colour = &mut self.colours[lane.colour as usize];
         let (number, i) = (lane.index as usize / LANES, lane.index as usize % LANES);
-        let slack = (-meeting.gap - f64::from(carried.squeeze)).max(0.0);
+        let slack = (-gap - f64::from(carried.squeeze)).max(0.0);
         let mut reach = (ball.radius + other.radius()) * (1.0 - DEAD_ZONE) - slack;
         let batch = &mut colour.batches[number];
         match other {
@@ -143,7 +144,7 @@ impl Group {
                 // Pushing from as far out as its own weight sinks a ball rests it exactly on the
                 // surface, so it meets no lip where the next segment starts.
                 let period = substep / f64::from(STIFFNESS);
-                let sink = gravity.dot(meeting.normal).max(0.0) * period * period;
+                let sink = gravity.dot(other.offset(ball).normalize_or_zero()).max(0.0) * period * period;
                 reach += sink.min(0.01 * ball.radius);
                 let (edges, foot) = (&mut colour.edges[number], surface.foot(ball.position));
                 set(&mut edges.anchor, i, place(surface.point(foot)));

@@ -113,7 +113,7 @@ impl Step<'_> {
         }
 
         if outcome != Outcome::Bounce && !resting {
-            self.add_contact(pair, meeting, Carried::default());
+            self.add_contact(pair, meeting.gap, Carried::default());
         }
         let is_free = |slot: u32| !self.bodies[slot as usize].rest.buried && !self.is_member(slot);
         let causes = match outcome {

@@ -84,14 +84,25 @@ impl<'a> Other<'a> {
         pressing * if self.loss(physics) > 0.0 { SHORTEST_RISE } else { SHORTEST_ELASTIC_RISE }
     }
 
-    /// Whether the gap to `ball` is under `gap` metres, while both have the same clock.
+    /// The vector from the centre of `ball` to this party's, while both have the same clock.
+    #[inline]
+    pub fn offset(self, ball: &Body) -> DVec2 {
+        match self {
+            Self::Ball(body) => body.position - ball.position,
+            Self::Surface(surface) => surface.nearest(ball.position) - ball.position,
+        }
+    }
+
+    /// The distance between their rims, m, while both have the same clock.
+    #[inline]
+    pub fn gap(self, ball: &Body) -> f64 {
+        self.offset(ball).length() - ball.radius - self.radius()
+    }
+
+    /// Whether that gap is under `gap` metres, which shows without a square root.
     #[inline]
     pub fn is_within(self, ball: &Body, gap: f64) -> bool {
-        let target = match self {
-            Self::Ball(body) => body.position,
-            Self::Surface(surface) => surface.nearest(ball.position),
-        };
-        target.distance_squared(ball.position) <= (ball.radius + self.radius() + gap).powi(2)
+        self.offset(ball).length_squared() <= (ball.radius + self.radius() + gap).powi(2)
     }
 
     #[inline(always)]

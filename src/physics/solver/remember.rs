@@ -9,7 +9,7 @@ use crate::physics::broad_phase::Pair;
 use crate::physics::surfaces::{Surfaces, is_surface};
 use crate::physics::tolerances::*;
 use crate::physics::{Physics, STEP, SolverMemory, Stage, StepReport, Workers};
-use bevy::math::DVec2;
+
 use bevy::prelude::*;
 
 /// What the contacts of one page came to.
@@ -99,11 +99,11 @@ impl Closing<'_> {
             }
 
             let ball = &bodies[a as usize];
-            let (other, target, held) = match surface {
-                Some(surface) => (Other::Surface(surface), surface.nearest(ball.position), true),
-                None => (Other::Ball(&bodies[b as usize]), bodies[b as usize].position, !bodies[b as usize].falls),
+            let (other, held) = match surface {
+                Some(surface) => (Other::Surface(surface), true),
+                None => (Other::Ball(&bodies[b as usize]), !bodies[b as usize].falls),
             };
-            let overlap = (ball.radius + other.radius() - DVec2::distance(ball.position, target)) as f32;
+            let overlap = -other.gap(ball) as f32;
             let scale = other.scale(ball) as f32;
             // In a heap a contact may go slack for a moment; elsewhere nothing explains its overlap.
             if carried.normal > 0.0 || held && !ball.falls {

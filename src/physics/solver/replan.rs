@@ -119,16 +119,16 @@ impl Step<'_> {
         if cause != Cause::Waking && !other.is_packed_with(ball, &self.physics) {
             return false;
         }
-        let (meeting, carried) =
-            (other.meet(ball, self.now, self.physics.gravity), recall(self.memory, pair, ball, other));
-        if !rests(ball, other, &meeting, &carried, &self.physics) {
+        let (gap, carried) =
+            (other.meet(ball, self.now, self.physics.gravity).gap, recall(self.memory, pair, ball, other));
+        if !rests(ball, other, self.now, &carried, &self.physics) {
             return false;
         }
         // What was predicted for a ball no longer holds once the contact solver can push it.
         if matches!(other, Other::Ball(body) if !body.rest.asleep && !body.rest.dozed) && !self.is_member(pair.b) {
             self.solver.unplanned.push((pair.b, Cause::Push));
         }
-        self.add_contact(pair, meeting, carried);
+        self.add_contact(pair, gap, carried);
         true
     }
 

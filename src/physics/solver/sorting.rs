@@ -2,7 +2,7 @@
 
 use super::book::{Carried, page_of};
 use super::group::{Joining, MEMBER};
-use super::meeting::{Meeting, Other};
+use super::meeting::Other;
 use super::queue::Event;
 use super::{Cause, Step, Watched};
 use crate::physics::body::{Body, NONE};
@@ -13,7 +13,7 @@ use crate::physics::{Physics, STEP, SolverMemory};
 /// What one strip leaves for the main thread.
 #[derive(Default)]
 struct Findings {
-    seams: Vec<(Pair, Meeting, Carried)>,
+    seams: Vec<(Pair, f64, Carried)>,
     overlaps: Vec<(Pair, f32)>,
     sleepers: Vec<u32>,
     events: Vec<Event>,
@@ -39,11 +39,14 @@ pub(super) fn recall(memory: &SolverMemory, pair: Pair, ball: &Body, other: Othe
     live.or_else(|| (ball.rest.dozed && slept).then(dormant).flatten()).unwrap_or_default()
 }
 
-/// Whether a pair rests: it is packed in a heap, or it touches with next to no normal speed.
-#[inline]
-pub(super) fn rests(ball: &Body, other: Other, meeting: &Meeting, carried: &Carried, physics: &Physics) -> bool {
-    let (touch, speed) = if carried.normal > 0.0 { (LOADED_TOUCH, LOADED_SPEED) } else { (TOUCH, STILL_SPEED) };
-    other.is_packed_with(ball, physics) || meeting.gap < touch * other.scale(ball) && meeting.closing.abs() < speed
+/// Whether a pair rests at `time`: it is packed in a heap, or it touches with next to no normal speed.
+#[inline(always)]
+pub(super) fn rests(ball: &Body, other: Other, time: f64, carried: &Carried, physics: &Physics) -> bool {
+    other.is_packed_with(ball, physics) || {
+        let (touch, speed) = if carried.normal > 0.0 { (LOADED_TOUCH, LOADED_SPEED) } else { (TOUCH, STILL_SPEED) };
+        let meeting = other.meet(ball, time, physics.gravity);
+        meeting.gap < touch * other.scale(ball) && meeting.closing.abs() < speed
+    }
 }
 
 /// Whether `ball` wakes `other` by coming near it.
@@ -66,8 +69,8 @@ impl Step<'_> {
 
         let mut findings: Vec<_> = pairs.iter().map(|_| Findings::default()).collect();
         self.enter_resting(pairs, &mut findings);
-        for (pair, meeting, carried) in findings.iter().flat_map(|found| &found.seams) {
-            self.add_contact(*pair, *meeting, *carried);
+        for (pair, gap, carried) in findings.iter().flat_map(|found| &found.seams) {
+            self.add_contact(*pair, *gap, *carried);
         }
         self.has_members = self.solver.book.count() > 0;
         self.predict_others(pairs, &mut findings);
@@ -99,23 +102,17 @@ impl Step<'_> {
                 if !other.is_packed_with(ball, physics) && !other.is_within(ball, LOADED_TOUCH * scale) {
                     return true;
                 }
-                let meeting = other.meet(ball, 0.0, physics.gravity);
-                let carried = recall(memory, pair, ball, other);
-                if !rests(ball, other, &meeting, &carried, physics) {
-                    if meeting.gap < -EASE_FROM * scale {
+                let (gap, carried) = (other.gap(ball), recall(memory, pair, ball, other));
+                if !rests(ball, other, 0.0, &carried, physics) {
+                    if gap < -EASE_FROM * scale {
                         found.overlaps.push((pair, 0.0));
                     }
                     return true;
                 }
                 if page_of(strips, pair) == strips.count {
-                    found.seams.push((pair, meeting, carried));
+                    found.seams.push((pair, gap, carried));
                 } else {
-                    group.add(
-                        page,
-                        Joining { pair, ball, other, meeting, carried, again: None },
-                        substep,
-                        physics.gravity,
-                    );
+                    group.add(page, Joining { pair, ball, other, gap, carried, again: None }, substep, physics.gravity);
                 }
                 false
             });
@@ -143,10 +140,10 @@ impl Step<'_> {
     }
 
     /// Makes a pair a resting contact, from the next round of the contact solver on.
-    pub(super) fn add_contact(&mut self, pair: Pair, meeting: Meeting, carried: Carried) {
+    pub(super) fn add_contact(&mut self, pair: Pair, gap: f64, carried: Carried) {
         let (ball, other) = (&self.bodies[pair.a as usize], Other::new(pair.b, self.bodies, self.surfaces));
         let page = self.solver.book.page_of(pair);
-        let joining = Joining { pair, ball, other, meeting, carried, again: self.solver.book.pages[page].find(pair) };
+        let joining = Joining { pair, ball, other, gap, carried, again: self.solver.book.pages[page].find(pair) };
         self.solver.groups[page].add(&mut self.solver.book.pages[page], joining, self.substep, self.physics.gravity);
         if page == self.strips.count {
             for slot in [pair.a, pair.b].into_iter().filter(|slot| !self.bodies[*slot as usize].rest.asleep) {
