@@ -2,7 +2,7 @@
 //! and on from there, not along the straight line between its two ends.
 
 use super::solver::Solver;
-use super::{Playback, Position, Radius, STEP, SolverMemory, Struck, Track};
+use super::{Playback, Position, Radius, STEP, SolverMemory, Track};
 use bevy::prelude::*;
 
 /// Runs in `PostUpdate`. After it, [`Track::shown`] and the `Transform` of a ball are up to date.
@@ -25,10 +25,9 @@ pub fn choose_legs(
     for (is_past, impact) in
         past.iter().map(|impact| (true, impact)).chain(coming.iter().rev().map(|impact| (false, impact)))
     {
-        let other = if let Struck::Ball(other) = impact.other { Some((other, 1.0)) } else { None };
-        for (ball, side) in std::iter::once((impact.ball, -1.0)).chain(other) {
+        for (ball, outwards) in impact.balls() {
             if let Ok((position, radius, mut track)) = balls.get_mut(ball) {
-                let offset = (impact.point + impact.normal * (side * radius.0) - position.0).as_vec2();
+                let offset = (impact.point + outwards * radius.0 - position.0).as_vec2();
                 let bend = offset.extend(((impact.time - step_start) / STEP) as f32);
                 track.leg = if is_past { [bend, Vec3::Z] } else { [track.leg[0], bend] };
             }

@@ -36,7 +36,6 @@ pub struct Body {
 
 /// How settled a ball is. It lasts from step to step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-
 pub struct Rest {
     /// Held up by a resting contact.
     pub supported: bool,

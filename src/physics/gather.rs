@@ -3,11 +3,10 @@
 use super::body::{Bodies, Body, NONE};
 use super::surfaces::Surfaces;
 use super::*;
-
 use std::f32::consts::TAU;
 
-/// Rows of a table that one job writes back.
-const ROWS_PER_JOB: usize = 1024;
+/// Rows of a table that one job takes.
+pub const ROWS_PER_JOB: usize = 1024;
 
 /// Every ball's components. All systems of a step use this one query, so they see one order.
 pub type Balls<'w, 's> = Query<'w, 's, BallData>;

@@ -66,7 +66,7 @@ impl Scene {
         let too_many = |key: String, share: f64, of: &str| {
             Refusal::new(key, format!("more balls than fit: they would cover {:.0}% of {of}", 100.0 * share))
         };
-        let mut clearance = self.clearance(std::iter::empty());
+        let mut clearance = self.clearance([DVec2::ZERO, DVec2::INFINITY], std::iter::empty());
         let space = self.room.width * self.room.headroom();
         let mut covered: f64 = self.balls.iter().map(|ball| PI * ball.radius * ball.radius).sum();
         if covered > space {

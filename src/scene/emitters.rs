@@ -1,9 +1,9 @@
 //! Pours balls into free space, for emitters and for the mouse.
 
-use super::{Ball, Dice, Scatter, Scene, add_balls, dice};
+use super::{Ball, Dice, Emitter, Scatter, Scene, Span, add_balls, dice};
 use crate::physics::{BallCollisions, Position, Radius, STEP, SolverMemory};
 use bevy::math::DVec2;
-use bevy::prelude::{Resource, World};
+use bevy::prelude::{Resource, World, default};
 use rand::RngExt;
 
 /// Spots that are tried for a ball before its place is taken to be blocked.
@@ -19,15 +19,27 @@ pub struct Nozzle {
     pub sides: [DVec2; 2],
 }
 
+impl Emitter {
+    /// The line that the stream comes from, m.
+    pub fn across(&self) -> DVec2 {
+        self.velocity.normalize_or(DVec2::Y).perp() * self.width
+    }
+
+    /// The kind of ball that it pours.
+    pub fn recipe(&self) -> Scatter {
+        let Self { radius, mass, mass_rule, colour, species, velocity, .. } = *self;
+        let (vx, vy) = (Span::at(velocity.x), Span::at(velocity.y));
+        Scatter { vx, vy, radius, mass, mass_rule, colour, species, ..default() }
+    }
+}
+
 /// Makes up to `count` balls in the nozzle, clear of everything else.
 pub fn pour(world: &mut World, recipe: &Scatter, nozzle: &Nozzle, count: usize, dice: &mut Dice) -> Vec<Ball> {
     let reach = (nozzle.sides[0].abs() + nozzle.sides[1].abs()) / 2.0 + recipe.radius.max;
     let collide = world.resource::<Scene>().physics.ball_collisions != BallCollisions::Off;
     let mut balls = world.query::<(&Position, &Radius)>();
-    let in_the_way = balls.iter(world).map(|(position, radius)| (position.0, radius.0));
-    let in_the_way = in_the_way
-        .filter(|&(position, radius)| collide && (position - nozzle.centre).abs().cmplt(reach + radius).all());
-    let mut clearance = world.resource::<Scene>().clearance(in_the_way);
+    let in_the_way = balls.iter(world).filter(|_| collide).map(|(position, radius)| (position.0, radius.0));
+    let mut clearance = world.resource::<Scene>().clearance([nozzle.centre - reach, nozzle.centre + reach], in_the_way);
     let mut poured: Vec<Ball> = Vec::new();
     for _ in 0..count {
         let mut ball = recipe.ball(nozzle.centre, dice);

@@ -265,39 +265,6 @@ impl Default for Click {
     }
 }
 
-impl Emitter {
-    /// The line that the stream comes from, m.
-    pub fn across(&self) -> DVec2 {
-        self.velocity.normalize_or(DVec2::Y).perp() * self.width
-    }
-    /// The kind of ball that it pours.
-    pub fn recipe(&self) -> Scatter {
-        let Self { radius, mass, mass_rule, colour, species, velocity, .. } = *self;
-        let (vx, vy) = (Span::at(velocity.x), Span::at(velocity.y));
-        Scatter { vx, vy, radius, mass, mass_rule, colour, species, ..default() }
-    }
-}
-
-impl Scene {
-    /// The kind of ball that the user adds: the first that the scene scatters, pours or lists.
-    pub fn recipe(&self) -> Scatter {
-        let like = |ball: &Ball| Scatter {
-            radius: Span::at(ball.radius),
-            mass: ball.mass,
-            colour: ball.colour,
-            species: ball.species,
-            ..default()
-        };
-        let own = self
-            .scatter
-            .first()
-            .copied()
-            .or(self.emitters.first().map(Emitter::recipe))
-            .or(self.balls.first().map(like));
-        own.unwrap_or_default()
-    }
-}
-
 impl Span {
     pub fn at(value: f64) -> Self {
         Self { min: value, max: value }

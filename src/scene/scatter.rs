@@ -1,10 +1,11 @@
 //! Makes random balls, and finds them places apart from each other.
 
-use super::{Ball, MassRule, Scatter, Scene, Span};
+use super::{Ball, Emitter, MassRule, Scatter, Scene, Span};
 use crate::physics::{Clearance, Peg, Room};
 use crate::view::Colour;
 use bevy::color::Color;
 use bevy::math::DVec2;
+use bevy::prelude::default;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Gamma, UnitCircle};
@@ -126,6 +127,24 @@ fn honeycomb(middle: DVec2, extent: DVec2, pitch: f64) -> impl Iterator<Item = D
 }
 
 impl Scene {
+    /// The kind of ball that the user adds: the first that the scene scatters, pours or lists.
+    pub fn recipe(&self) -> Scatter {
+        let like = |ball: &Ball| Scatter {
+            radius: Span::at(ball.radius),
+            mass: ball.mass,
+            colour: ball.colour,
+            species: ball.species,
+            ..default()
+        };
+        let own = self
+            .scatter
+            .first()
+            .copied()
+            .or(self.emitters.first().map(Emitter::recipe))
+            .or(self.balls.first().map(like));
+        own.unwrap_or_default()
+    }
+
     /// Enlarges the room, and the areas in it, as far as `max_fill` asks.
     pub fn grow_room(&mut self) {
         let Some(fill) = self.scatter.iter().filter_map(|scatter| scatter.max_fill).reduce(f64::min) else { return };
@@ -140,10 +159,18 @@ impl Scene {
         }
     }
 
-    /// The free space around the obstacles and `balls`.
-    pub fn clearance(&self, balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
+    /// The free space around the obstacles and `balls`, for balls that lie within a box.
+    pub fn clearance(&self, [low, high]: [DVec2; 2], balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
+        let is_near = |min: DVec2, max: DVec2| min.cmple(high).all() && max.cmpge(low).all();
+        let stairs: Vec<_> = (self.stairs.iter().copied())
+            .filter(|stairs| is_near(stairs.top_left.with_y(0.0), stairs.tread(stairs.steps).with_y(stairs.top_left.y)))
+            .collect();
+        let segments: Vec<_> = (self.segments.iter().copied())
+            .filter(|line| is_near(line.from.min(line.to), line.from.max(line.to)))
+            .collect();
         let discs = self.pegs.iter().copied().chain(balls.map(|(position, radius)| Peg::new(position, radius)));
-        Clearance::new(&self.room, &self.stairs, &self.segments, discs)
+        let discs = discs.filter(|disc| is_near(disc.position - disc.radius, disc.position + disc.radius));
+        Clearance::new(&self.room, &stairs, &segments, discs)
     }
 
     /// Every ball at the start, in the order of their ids.
@@ -153,7 +180,9 @@ impl Scene {
             |ball: &Ball| Ball { colour: ball.colour.or_else(|| Some(random_colour(&mut colours))), ..*ball };
         let mut balls: Vec<_> = self.balls.iter().map(coloured).collect();
         for (purpose, scatter) in (1..).zip(&self.scatter).filter(|(_, scatter)| scatter.count > 0) {
-            let mut clearance = self.clearance(balls.iter().map(|ball| (ball.position, ball.radius)));
+            let ([x, y], largest) = (scatter.region(&self.room), scatter.radius.max);
+            let corners = [DVec2::new(x.min, y.min) - largest, DVec2::new(x.max, y.max) + largest];
+            let mut clearance = self.clearance(corners, balls.iter().map(|ball| (ball.position, ball.radius)));
             scatter.place(&self.room, &mut clearance, &mut dice(self.seed, purpose), &mut balls);
         }
         balls

@@ -91,7 +91,6 @@ pub fn sync_settings(world: &mut World) {
     world.resource_scope(|world, scene: Mut<Scene>| {
         world.insert_resource(scene.room);
         world.insert_resource(scene.physics);
-
         sync_obstacles(world, &scene.stairs);
         sync_obstacles(world, &scene.segments);
         sync_obstacles(world, &scene.pegs);

@@ -2,7 +2,7 @@
 
 use super::layer::{Layers, Shape};
 use super::{Colour, Look};
-use crate::physics::{Impact, Playback, Position, Radius, STEP, SolverMemory, Spin, Struck, Track};
+use crate::physics::{Impact, Playback, Position, Radius, STEP, SolverMemory, Spin, Track};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use std::collections::VecDeque;
@@ -42,10 +42,9 @@ pub fn extend_trails(
     }
     // In a crowd the trails are too small for their corners to show.
     for impact in impacts.read().filter(|_| steps > SHORTEST) {
-        let other = if let Struck::Ball(other) = impact.other { Some((other, 1.0)) } else { None };
-        for (ball, side) in std::iter::once((impact.ball, -1.0)).chain(other) {
+        for (ball, outwards) in impact.balls() {
             if let (Some(trail), Ok((_, _, radius, ..))) = (points.get_mut(&ball), balls.get(ball)) {
-                trail.push_back(((impact.point + impact.normal * (side * radius.0)).as_vec2(), impact.time));
+                trail.push_back(((impact.point + outwards * radius.0).as_vec2(), impact.time));
             }
         }
     }

@@ -2,14 +2,17 @@
 
 mod box_grid;
 mod grid;
+mod layout;
 mod part;
+mod path;
 mod search;
 mod sort;
 #[cfg(test)]
 mod tests;
 
 pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
-pub use grid::{Grid, Tube};
+pub use grid::Grid;
+pub use path::Tube;
 pub use search::Picked;
 pub use sort::sort_into_grid;
 

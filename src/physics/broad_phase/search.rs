@@ -1,7 +1,8 @@
 //! Finds the balls whose paths come within touching, testing eight at a time.
 
 use super::box_grid::{Bounds, drop_repeats};
-use super::grid::{Grid, LANES, Path};
+use super::grid::{Grid, LANES};
+use super::path::Path;
 use crate::physics::STEP;
 use bevy::math::DVec2;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};

@@ -15,6 +15,7 @@ mod meeting;
 mod queue;
 mod remember;
 mod replan;
+mod roots;
 mod sorting;
 mod substeps;
 mod tiles;
@@ -33,7 +34,6 @@ use super::*;
 use batch::{Motion, Place};
 use fearless_simd::{Level, dispatch};
 use group::Group;
-
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -177,6 +177,7 @@ impl Step<'_> {
             self.resolve_impacts();
         }
     }
+
     #[inline]
     fn parties(&self, pair: Pair) -> (&Body, Other<'_>) {
         (&self.bodies[pair.a as usize], Other::new(pair.b, self.bodies, self.surfaces))

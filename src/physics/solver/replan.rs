@@ -4,7 +4,6 @@ use super::book::Contact;
 use super::meeting::Other;
 use super::sorting::{disturbs, recall, rests};
 use super::{Cause, Step, Watched};
-
 use crate::physics::broad_phase::Pair;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::*;

@@ -107,7 +107,6 @@ impl Step<'_> {
         });
 
         let outcomes: Vec<_> = outcomes.into_iter().collect::<Option<_>>().ok_or(Failure::Unsuited)?;
-
         let agree = outcomes.windows(2).zip(&cuts[1..]).all(|(sides, &cut)| {
             let near = grid.slots_in(&grid.widened(cut..cut, NEAR));
             sides[0].within(&near) == sides[1].within(&near)
@@ -180,6 +179,5 @@ fn merge_by_time(outcomes: &[Outcome], merged: &mut Vec<Impact>) {
     let mut order: Vec<_> =
         outcomes.iter().flat_map(|outcome| &outcome.impacts).map(|impact| (impact.time.to_bits(), impact)).collect();
     order.sort_by_key(|(time, _)| *time);
-
     merged.extend(order.into_iter().map(|(_, impact)| *impact));
 }

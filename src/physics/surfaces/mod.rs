@@ -13,7 +13,6 @@ pub use surface::Surface;
 use super::body::Bodies;
 use super::broad_phase::{Bounds, Grid, Pair, Pairs, Picked, Tube, drop_repeats};
 use super::limits::Refusal;
-
 use super::{Peg, Physics, Room, Segment, Stage, Stairs, StepReport, SurfaceKind, Workers};
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
@@ -123,7 +122,7 @@ impl Surfaces {
         self.stair_index = Index::new(&self.all, ROOM_SIDES);
         let first_obstacle = self.all.len();
         for &(entity, line) in self.segments.iter().filter(|(entity, line)| is_valid(*entity, line.check())) {
-            self.all.push(Surface::between(line.from, line.to, line.restitution, SurfaceKind::Segment, entity));
+            self.all.push(Surface::of_segment(&line, entity));
         }
         for &(entity, peg) in self.pegs.iter().filter(|(entity, peg)| is_valid(*entity, peg.check())) {
             let point = Surface::between(peg.position, peg.position, peg.restitution, SurfaceKind::Peg, entity);

@@ -1,6 +1,6 @@
 //! The one shape of everything fixed: a straight line, or part of one, with a radius.
 
-use crate::physics::SurfaceKind;
+use crate::physics::{Segment, SurfaceKind};
 use bevy::math::DVec2;
 use bevy::prelude::Entity;
 
@@ -35,6 +35,10 @@ impl Surface {
             kind,
             entity: Some(entity),
         }
+    }
+
+    pub fn of_segment(line: &Segment, entity: Entity) -> Self {
+        Self::between(line.from, line.to, line.restitution, SurfaceKind::Segment, entity)
     }
 
     #[inline]

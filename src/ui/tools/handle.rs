@@ -2,7 +2,7 @@
 
 use super::Press;
 use crate::measure::Followed;
-use crate::physics::{Playback, Position, Radius, STEP, limits};
+use crate::physics::{Playback, Position, Radius, STEP, Segment, limits};
 use crate::scene::{self, Ball, BallId, Scene};
 use crate::session::Action;
 use crate::ui::Interface;
@@ -15,11 +15,6 @@ pub const STIR_RADIUS: f64 = 55.0;
 pub const ERASER_RADIUS: f64 = 18.0;
 /// A held ball closes on the cursor in about this time, s.
 const GRIP: f64 = 0.05;
-
-fn distance_to_line(point: DVec2, from: DVec2, to: DVec2) -> f64 {
-    let along = ((point - from).dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0);
-    point.distance(from.lerp(to, along))
-}
 
 impl Interface {
     /// A held ball is steered by its velocity, so it pushes others aside and flies on when let go.
@@ -59,7 +54,8 @@ impl Interface {
 
     pub(super) fn erase(&mut self, canvas: &Canvas, press: &Press, world: &mut World) {
         let reach = canvas.metres(ERASER_RADIUS);
-        let swept = |centre: DVec2, radius: f64| distance_to_line(centre, press.before, press.cursor) < reach + radius;
+        let stroke = Segment::new(press.before, press.cursor);
+        let swept = |centre: DVec2, radius: f64| stroke.distance_to(centre) < reach + radius;
         let mut balls = world.query::<(&BallId, &Position, &Radius)>();
         let ids: Vec<_> =
             balls.iter(world).filter(|(_, position, radius)| swept(position.0, radius.0)).map(|(id, ..)| *id).collect();
@@ -68,18 +64,17 @@ impl Interface {
         }
 
         let stops = (press.cursor.distance(press.before) / reach).ceil().max(1.0);
-        let crossed = |from, to| {
-            (0..=stops as u32).any(|stop| {
-                distance_to_line(press.before.lerp(press.cursor, f64::from(stop) / stops), from, to) < reach
-            })
+        let crossed = |line: &Segment| {
+            (0..=stops as u32)
+                .any(|stop| line.distance_to(press.before.lerp(press.cursor, f64::from(stop) / stops)) < reach)
         };
         let mut scene = world.resource::<Scene>().clone();
         let count = |scene: &Scene| scene.segments.len() + scene.pegs.len() + scene.emitters.len();
-        scene.segments.retain(|segment| !crossed(segment.from, segment.to));
+        scene.segments.retain(|segment| !crossed(segment));
         scene.pegs.retain(|peg| !swept(peg.position, peg.radius));
-        scene
-            .emitters
-            .retain(|spout| !crossed(spout.position - spout.across() / 2.0, spout.position + spout.across() / 2.0));
+        scene.emitters.retain(|spout| {
+            !crossed(&Segment::new(spout.position - spout.across() / 2.0, spout.position + spout.across() / 2.0))
+        });
         if count(&scene) < count(world.resource()) {
             self.act(world, Action::SetScene(Box::new(scene)));
         }
