@@ -1,0 +1,55 @@
+//! What must hold for any scene. `CAROM_CASES=20000 cargo test --release properties` tries more.
+
+mod few;
+mod many;
+
+use crate::lab::*;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use carom::*;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+/// Tries one seed in `every`, and names all that fail.
+/// `CAROM_CASES` is a count, or a range such as `70..71`.
+fn for_each_seed(every: usize, case: fn(u64)) {
+    let cases = std::env::var("CAROM_CASES").unwrap_or("40".into());
+    let (first, end) = cases.split_once("..").unwrap_or(("0", &cases));
+    let [first, end] = [first, end].map(|bound| bound.parse().expect("CAROM_CASES is a count or a range"));
+    let failed: Vec<u64> =
+        (first..end).step_by(every).filter(|&seed| std::panic::catch_unwind(|| case(seed)).is_err()).collect();
+    assert!(failed.is_empty(), "seeds {failed:?} fail");
+}
+
+fn one_of<T: Copy>(dice: &mut Dice, options: &[T]) -> T {
+    *options.choose(dice).unwrap()
+}
+
+fn point(dice: &mut Dice, room: &Room) -> DVec2 {
+    room.size() * xy(dice.random(), dice.random())
+}
+
+fn restitution(dice: &mut Dice) -> f64 {
+    let any = dice.random();
+    one_of(dice, &[0.0, 1.0, any, any])
+}
+
+fn random_laws(dice: &mut Dice) -> Physics {
+    let slanted = xy(dice.random_range(-20.0..20.0), dice.random_range(-20.0..20.0));
+    Physics {
+        gravity: one_of(dice, &[DVec2::ZERO, xy(0.0, -G), xy(0.0, -G), slanted]),
+        floor_restitution: restitution(dice),
+        wall_restitution: restitution(dice),
+        ball_restitution: restitution(dice),
+        friction: one_of(dice, &[0.0, 0.1, 1.0]),
+        air_drag: one_of(dice, &[0.0, 0.0, 0.5]),
+        rolling_resistance: one_of(dice, &[0.0, 0.0, 0.1]),
+        ball_collisions: BallCollisions::Physical,
+    }
+}
+
+fn random_stairs(dice: &mut Dice, room: &Room) -> Stairs {
+    let top_left = point(dice, room) * xy(one_of(dice, &[0.0, 0.3]), 0.5);
+    let (step_width, step_height) = (dice.random_range(0.1..1.0), dice.random_range(0.1..1.0));
+    Stairs { top_left, steps: dice.random_range(1..8), step_width, step_height, restitution: restitution(dice) }
+}
