@@ -22,8 +22,6 @@ pub struct Lane {
     pub colour: u8,
     /// The other party is a surface or a sleeper.
     pub fixed: bool,
-    /// The ball began on the left of a surface.
-    pub left: bool,
     /// The pair has been knocked apart. The lane is kept, in case it comes to rest again.
     pub released: bool,
     /// The count of contacts before it in that colour.
@@ -45,6 +43,8 @@ pub struct Contact {
 #[derive(Clone, Default)]
 pub struct Page {
     pub contacts: Vec<Contact>,
+    /// The indices of those with a surface.
+    pub on_surfaces: Vec<u32>,
     /// For each slot from `base` on, its first contact with a higher slot or a surface.
     first: Vec<u32>,
     base: u32,
@@ -75,6 +75,9 @@ impl Page {
         if owner >= self.first.len() {
             self.first.resize(owner + 1024, NONE);
         }
+        if is_surface(pair.b) {
+            self.on_surfaces.push(self.contacts.len() as u32);
+        }
         let next = std::mem::replace(&mut self.first[owner], self.contacts.len() as u32);
         self.contacts.push(Contact { pair, lane, slack, carried, next });
     }
@@ -104,6 +107,7 @@ impl ContactBook {
         for (strip, page) in self.pages.iter_mut().enumerate() {
             page.base = if strip < strips.count { strips.start(strip) } else { 0 };
             page.contacts.clear();
+            page.on_surfaces.clear();
             page.first.clear();
         }
     }

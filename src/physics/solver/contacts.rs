@@ -60,6 +60,7 @@ impl Step<'_> {
         if work.is_too_much() {
             self.take_back_gains();
         }
+        self.find_sinking();
     }
 
     fn move_fixed_things(&mut self, velocity: DVec2) {

@@ -113,7 +113,7 @@ impl Group {
                 colour.edges.push(Edges::default());
             }
         }
-        Lane { colour: (first + free) as u8, fixed: b.is_none(), left: false, released: false, index: index as u32 }
+        Lane { colour: (first + free) as u8, fixed: b.is_none(), released: false, index: index as u32 }
     }
 
     /// Enters a contact here and in `page`. A substep is `substep` seconds long.
@@ -122,7 +122,7 @@ impl Group {
         let Joining { pair, ball, other, gap, carried, again } = joining;
         let moving = matches!(other, Other::Ball(body) if !body.rest.asleep).then_some(pair.b);
         let again = again.filter(|&index| page.contacts[index].lane.fixed == moving.is_none());
-        let mut lane = again
+        let lane = again
             .map_or_else(|| self.claim(pair.a, moving), |index| Lane { released: false, ..page.contacts[index].lane });
         let rows = (self.row(pair.a), moving.map_or(0, |b| self.row(b)));
         let colour = &mut self.colours[lane.colour as usize];
@@ -150,7 +150,6 @@ impl Group {
                 set(&mut edges.anchor, i, place(surface.point(foot)));
                 set(&mut edges.along, i, surface.along.as_vec2().to_array());
                 set(&mut edges.span, i, surface.span.map(|end| (end - foot) as f32));
-                lane.left = surface.height(ball.position) > 0.0;
             }
         }
         (batch.a[i], batch.b[i], batch.reach[i]) = (rows.0, rows.1, reach as f32);

@@ -4,6 +4,7 @@
 //! only the velocities of *members*, the balls that have resting contacts. Then the substep's
 //! impacts are taken from a queue. With no members, this is a purely event-driven simulation.
 
+mod backstop;
 mod batch;
 mod book;
 mod contacts;

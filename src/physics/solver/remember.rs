@@ -82,13 +82,6 @@ impl Closing<'_> {
             loads[a as usize] += carried.normal;
             let surface = is_surface(contact.pair.b).then(|| self.surfaces.get(contact.pair.b));
             if let Some(surface) = surface {
-                let ball = &mut bodies[a as usize];
-                let height = surface.height(ball.position);
-                if (height > 0.0) != contact.lane.left && surface.is_beside(ball.position) && carried.normal > 0.0 {
-                    // A crushing weight has pushed its centre through.
-                    ball.position -= surface.along.perp() * (height + (ball.radius * (1.0 - DEEPEST)).copysign(height));
-                    ball.velocity = ball.velocity.project_onto_normalized(surface.along);
-                }
                 tally.wall_force += if surface.kind.is_room() { f64::from(carried.normal) } else { 0.0 };
             } else {
                 loads[b as usize] += carried.normal;

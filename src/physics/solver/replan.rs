@@ -59,7 +59,7 @@ impl Step<'_> {
     /// may have an impact with.
     fn review_contacts(&mut self, slot: u32, cause: Cause, neighbours: &mut Vec<u32>) {
         let was_member = self.is_member(slot);
-        let mut held = false;
+        let (mut held, mut excess) = (false, None);
         neighbours.retain(|&b| {
             let pair = Pair { a: slot, b };
             let (ball, other) = self.parties(pair);
@@ -69,8 +69,15 @@ impl Step<'_> {
             }
             let resting = self.keep_contact(pair, cause) || self.make_contact(pair, cause);
             held |= resting;
-            !resting || self.outruns_contact(pair)
+            let may_hit = !resting || self.outruns_contact(pair);
+            if !may_hit && is_surface(b) {
+                excess = excess.or(self.excess_velocity(pair));
+            }
+            may_hit
         });
+        if let Some(excess) = excess {
+            self.stop_sinking(slot, excess);
+        }
         let body = &mut self.bodies[slot as usize];
         // The first has bounced off its support. The second has woken without one.
         if !held && !body.falls {
