@@ -1,8 +1,7 @@
 //! What the solver carries from one step to the next, beside the balls' own components.
 
 use super::body::{NONE, Rest};
-use super::solver::{Carried, ContactBook, Substeps, Tiling};
-use super::tolerances::IMPACT_RESERVE;
+use super::solver::{Budget, Carried, ContactBook, Substeps, Tiling};
 use super::{Physics, Room, STEPS_PER_SECOND};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -20,7 +19,7 @@ pub struct BallMemory {
 }
 
 /// The clock and the solver's notes on the whole world. The default starts a new run.
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Default)]
 pub struct SolverMemory {
     pub(super) steps: u64,
     pub(super) next_key: u32,
@@ -30,7 +29,7 @@ pub struct SolverMemory {
     pub(super) dormant: Arc<HashMap<(u32, u32), Carried>>,
     pub(super) substeps: Substeps,
     pub(super) impacts: u32,
-    pub(super) impact_reserve: u32,
+    pub(super) budget: Budget,
     pub(super) tiling: Tiling,
     /// What the sleepers fell asleep under. Values are compared, not change ticks, so that writing
     /// a value back unchanged does not alter the run.
@@ -67,22 +66,5 @@ impl SolverMemory {
     /// Roughly the bytes that this value keeps on the heap.
     pub fn heap_size(&self) -> usize {
         self.contacts.heap_size() + self.dormant.capacity() * size_of::<((u32, u32), Carried)>()
-    }
-}
-
-impl Default for SolverMemory {
-    fn default() -> Self {
-        Self {
-            steps: 0,
-            next_key: 0,
-            balls: 0,
-            contacts: default(),
-            dormant: default(),
-            substeps: default(),
-            impacts: 0,
-            impact_reserve: IMPACT_RESERVE,
-            tiling: default(),
-            setting: None,
-        }
     }
 }

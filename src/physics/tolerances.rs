@@ -17,13 +17,8 @@ pub const SHORTEST_ELASTIC_RISE: f64 = 1e-4;
 
 /// Impacts in this step and the last, over which a crowd of lossy balls may settle early.
 pub const CROWD: u32 = 1000;
-/// Impacts that a step may take before jammed elastic balls are stopped. Enough for the 314,159 of
-/// a mass ratio of 1e10.
-pub const IMPACT_RESERVE: u32 = 400_000;
-/// Impacts that each step puts back into that reserve.
-pub const IMPACT_REFILL: u32 = 10_000;
 /// Impacts of one elastic ball in one step that mark it as jammed, if no time passes between them
-/// or the reserve is spent.
+/// or the reserve of work is spent.
 pub const JAMMED: u16 = 200;
 /// Travel in one substep, as a share of the radius, that is too much for a resting contact to stop.
 pub const SOFT_TRAVEL: f64 = 0.25;

@@ -21,6 +21,10 @@ const MOST_ON_A_SPOT: u32 = 1000;
 /// Impacts in a step that the typical ball of a crowd may be expected to have.
 const MOST_IMPACTS: f64 = 20.0;
 
+/// Crowds of over so many balls may fall so many radii from rest in a step. A ball then has about a
+/// quarter of that number squared for neighbours, and any more would take minutes or all memory.
+const FALLS: [(f64, f64); 3] = [(200.0, 1000.0), (3000.0, 100.0), (100_000.0, 20.0)];
+
 fn each<T>(table: &str, items: &[T], check: impl Fn(&T) -> Result<(), Refusal>) -> Result<(), Refusal> {
     items
         .iter()
@@ -89,7 +93,12 @@ impl Scene {
             .scatter
             .iter()
             .map(|s| (s.count.into(), s.radius.middle(), fastest(s.vx).hypot(fastest(s.vy)) + fastest(s.speed)));
-        check_pace(&self.room, listed.chain(scattered))?;
+        check_pace(&self.room, listed.clone().chain(scattered.clone()))?;
+        let poured = self.emitters.iter().map(|e| (e.limit.saturating_sub(e.poured).into(), e.radius.middle(), 0.0));
+        check_fall(
+            self.physics.gravity,
+            listed.chain(scattered).chain(poured).map(|(count, radius, _)| (count, radius)),
+        )?;
         self.check_crowding()
     }
 
@@ -133,6 +142,19 @@ pub fn check_pace(room: &Room, kinds: impl Iterator<Item = (f64, f64, f64)>) -> 
         )),
         false => Ok(()),
     }
+}
+
+/// Refuses a crowd that falls so many radii in one step that each ball might meet all the others.
+/// Each kind of ball is given as its count and its radius.
+pub fn check_fall(gravity: DVec2, kinds: impl Iterator<Item = (f64, f64)>) -> Result<(), Refusal> {
+    let (count, radii) =
+        kinds.fold((0.0, 0.0), |(count, radii), (number, radius)| (count + number, radii + number * radius));
+    let fall = gravity.length() * STEP * STEP / 2.0 / (radii / count);
+    if FALLS.iter().any(|&(crowd, most)| count > crowd && fall > most) {
+        let problem = format!("too strong for so many small balls: each would fall {fall:.0} radii in 1/60 s");
+        return Err(Refusal::new("physics.gravity", problem));
+    }
+    Ok(())
 }
 
 pub fn check_format(format: u32) -> Result<(), Refusal> {

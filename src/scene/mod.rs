@@ -14,7 +14,7 @@ mod tests;
 mod write;
 
 pub use builtin::{BUILT_IN, find_built_in};
-pub use check::{RATE, SPECIES, check_pace};
+pub use check::{RATE, SPECIES, check_fall, check_pace};
 pub use emitters::{Nozzle, Poured, pour};
 pub use format::{Ball, ClickAction, Emitter, FORMAT, Instrument, MassRule, Scatter, Scene, Span};
 pub use overrides::Override;

@@ -35,6 +35,14 @@ impl Action {
         match self {
             Self::SetScene(scene) => {
                 scene.check_settings()?;
+                if scene.physics.gravity != world.resource::<Scene>().physics.gravity
+                    && scene.physics.ball_collisions != BallCollisions::Off
+                {
+                    scene::check_fall(
+                        scene.physics.gravity,
+                        world.query::<&Radius>().iter(world).map(|radius| (1.0, radius.0)),
+                    )?;
+                }
                 if scene.room == room { Ok(()) } else { check_room(world, scene) }
             }
             Self::Add(balls) => balls.iter().try_for_each(|ball| ball.check(&room)),

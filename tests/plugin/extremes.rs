@@ -89,3 +89,31 @@ fn balls_far_apart_in_a_huge_room_still_meet() {
     assert_eq!(impacts.len(), 3);
     impacts.iter().for_each(|impact| assert_near(impact.time, 0.5, 1e-8));
 }
+
+#[test]
+fn a_boulder_that_a_hot_gas_hits_hundreds_of_times_a_step_is_not_taken_for_jammed() {
+    let mut lab = Lab::lattice(4900, 70, 0.815, 330.0, laws(0.0, 1.0, 0.0));
+    lab.world().resource_mut::<Room>().width = 110.0;
+    let boulder = lab.add(xy(83.0, 28.5), DVec2::ZERO, 25.0, 1e9);
+    let energy = lab.energy();
+    lab.run(0.6);
+    let hits = lab.run(STEP).iter().filter(|impact| impact.balls().any(|(ball, _)| ball == boulder)).count();
+    assert!(hits > 200, "only {hits} hits");
+    assert_near(lab.energy() / energy, 1.0, 1e-12);
+}
+
+#[test]
+fn no_weight_presses_a_ball_through_a_line() {
+    for (mass, restitution) in [(1e6, 0.0), (1e9, 1.0), (1e12, 0.0), (1e12, 1.0)] {
+        let mut lab = Lab::new(4.0, 6.0, laws(G, restitution, 1.0));
+        // The two lines make a wedge for the light ball to be driven into.
+        lab.world().spawn_batch([2.0, 3.0].map(|y| Segment { from: xy(-1.0, y), to: xy(5.0, 5.0 - y), restitution }));
+        lab.add(xy(2.0, 2.8), DVec2::ZERO, 0.25, 1.0);
+        lab.add(xy(2.05, 5.0), xy(0.0, -30.0), 0.25, mass);
+        for _ in 0..60 {
+            lab.run(STEP);
+            let centre = lab.ball(0).position;
+            assert!(centre.y > 2.5 + (centre.x - 2.0).abs() / 6.0, "{mass} {restitution}: {centre}");
+        }
+    }
+}

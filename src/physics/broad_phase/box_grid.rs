@@ -2,10 +2,14 @@
 
 use crate::physics::body::NONE;
 use bevy::math::{DVec2, UVec2};
+use bevy::platform::collections::HashMap;
 use std::ops::Range;
 
 /// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, with no branch or call.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
+/// The share of a table over which an item is wide. Any search is then likely to meet it anyway.
+const WIDE: f64 = 0.25;
 
 /// An axis-aligned box, m.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +43,12 @@ pub struct BoxGrid {
     first: Vec<u32>,
     /// An item, and the next entry of the same cell.
     entries: Vec<(u32, u32)>,
+    /// Every item, once.
+    items: Vec<u32>,
+    /// Those that cover too much of the table to be worth listing in its cells.
+    wide: Vec<u32>,
+    /// Whether each item is wide.
+    known: HashMap<u32, bool>,
 }
 
 impl Bounds {
@@ -141,6 +151,12 @@ impl Cells {
         self.fold(self.of(point))
     }
 
+    /// About the share of the table that lies under `bounds`. It may be over 1.
+    #[inline(always)]
+    fn share_under(&self, bounds: &Bounds) -> f64 {
+        (bounds.half * (2.0 * self.per_metre) + 1.0).element_product() / f64::from(self.last + 1)
+    }
+
     /// The first of three like runs of entries, a column apart, that cover `bounds`, if three do.
     #[inline(always)]
     pub fn three_columns(&self, bounds: &Bounds) -> Option<(usize, usize)> {
@@ -186,15 +202,29 @@ impl BoxGrid {
     pub fn clear(&mut self) {
         self.first.clear();
         self.entries.clear();
+        self.items.clear();
+        self.wide.clear();
+        self.known.clear();
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.items.is_empty()
     }
 
     pub fn insert(&mut self, item: u32, bounds: &Bounds) {
         self.first.resize(self.cells.count(), NONE);
+        let is_wide = self.known.entry(item).or_insert_with(|| {
+            self.items.push(item);
+            false
+        });
+        if !*is_wide && self.cells.share_under(bounds) > WIDE {
+            *is_wide = true;
+            self.wide.push(item);
+        }
+        if *is_wide {
+            return;
+        }
         self.cells.for_each_run(bounds, |from, to| {
             for first in &mut self.first[from..to] {
                 if self.entries.get(*first as usize).is_none_or(|entry| entry.0 != item) {
@@ -209,6 +239,14 @@ impl BoxGrid {
     #[inline(always)]
     pub fn for_each_near(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
         if self.is_empty() {
+            return;
+        }
+        let cost = self.cells.share_under(bounds) * (self.first.len() + self.entries.len()) as f64;
+        let takes_all = cost >= self.items.len() as f64;
+        for &item in if takes_all { &self.items } else { &self.wide } {
+            visit(item);
+        }
+        if takes_all {
             return;
         }
         self.cells.for_each_run(

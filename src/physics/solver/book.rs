@@ -35,7 +35,7 @@ pub struct Contact {
     /// The overlap that the contact does not push against, m.
     pub slack: f32,
     pub carried: Carried,
-    /// The next contact with the same lower slot.
+    /// The next contact in the same bucket.
     next: u32,
 }
 
@@ -45,8 +45,9 @@ pub struct Page {
     pub contacts: Vec<Contact>,
     /// The indices of those with a surface.
     pub on_surfaces: Vec<u32>,
-    /// For each slot from `base` on, its first contact with a higher slot or a surface.
+    /// The first contact in each bucket.
     first: Vec<u32>,
+    /// The first slot of the strip.
     base: u32,
 }
 
@@ -65,27 +66,33 @@ impl Carried {
 }
 
 impl Page {
+    /// By the sum of the slots, neighbours share the cache and a boulder's many contacts spread out.
+    #[inline]
+    fn bucket(&self, Pair { a, b }: Pair) -> usize {
+        let b = if is_surface(b) { a + b % 256 } else { b };
+        (a + b - 2 * self.base) as usize % (1 << 16)
+    }
     /// Adds a contact, or writes it over a released one of the same pair.
     #[inline]
     pub fn enter(&mut self, again: Option<usize>, pair: Pair, lane: Lane, slack: f32, carried: Carried) {
         if let Some(contact) = again.map(|index| &mut self.contacts[index]) {
             return *contact = Contact { pair, lane, slack, carried, next: contact.next };
         }
-        let owner = (pair.a.min(pair.b) - self.base) as usize;
-        if owner >= self.first.len() {
-            self.first.resize(owner + 1024, NONE);
+        let bucket = self.bucket(pair);
+        if bucket >= self.first.len() {
+            self.first.resize(bucket + 1024, NONE);
         }
         if is_surface(pair.b) {
             self.on_surfaces.push(self.contacts.len() as u32);
         }
-        let next = std::mem::replace(&mut self.first[owner], self.contacts.len() as u32);
+        let next = std::mem::replace(&mut self.first[bucket], self.contacts.len() as u32);
         self.contacts.push(Contact { pair, lane, slack, carried, next });
     }
 
     /// The index of the latest contact between two parties, given in either order.
     #[inline]
     pub fn find(&self, Pair { a, b }: Pair) -> Option<usize> {
-        let mut index = *self.first.get((a.min(b) - self.base) as usize)? as usize;
+        let mut index = *self.first.get(self.bucket(Pair { a, b }))? as usize;
         loop {
             let contact = self.contacts.get(index)?;
             if (contact.pair == Pair { a, b }) | (contact.pair == Pair { a: b, b: a }) {

@@ -60,6 +60,7 @@ impl Step<'_> {
     #[inline(always)]
     fn resolve(&mut self, pair: Pair) {
         self.events_taken += 1;
+        self.budget.take(1, 0);
         let (now, gravity) = (self.now, self.physics.gravity);
         let moves = |bodies: &[Body], key: u32| !is_surface(key) && !bodies[key as usize].rest.asleep;
         // A sleeper that is hit was not disturbed by the approach, so it acts as a fixed thing.
@@ -143,7 +144,7 @@ impl Step<'_> {
         }
         let (hits, loss) = (ball.hits.max(partner.hits), other.loss(&self.physics));
         let at_once = ball.time.max(partner.time) == self.now;
-        let jammed = hits > JAMMED && (at_once || self.events_taken > self.memory.impact_reserve);
+        let jammed = hits > JAMMED && (at_once || self.budget.is_spent()) || self.budget.is_hopeless();
         // After so many impacts within a step, little of the relative motion would be left anyway.
         let spent = f64::from(hits) * loss >= 1.0 && self.events_taken + self.memory.impacts > CROWD;
         // A weight that keeps coming down on a heap is carried by it, not bounced again and again.

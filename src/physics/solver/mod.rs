@@ -7,6 +7,7 @@
 mod backstop;
 mod batch;
 mod book;
+mod budget;
 mod contacts;
 mod energy_guard;
 mod group;
@@ -22,6 +23,7 @@ mod substeps;
 mod tiles;
 
 pub use book::{Carried, ContactBook};
+pub use budget::Budget;
 pub use meeting::Other;
 pub use remember::remember_contacts;
 pub use substeps::Substeps;
@@ -30,7 +32,6 @@ pub use tiles::Tiling;
 use super::body::{Bodies, Body, Strips};
 use super::broad_phase::{Grid, Pair, Pairs};
 use super::surfaces::{Surfaces, is_surface};
-use super::tolerances::{IMPACT_REFILL, IMPACT_RESERVE};
 use super::*;
 use batch::{Motion, Place};
 use fearless_simd::{Level, dispatch};
@@ -102,6 +103,7 @@ struct Step<'a> {
     /// Slots before this one hold sleepers.
     first_active: u32,
     events_taken: u32,
+    budget: Budget,
     woken: usize,
     /// If this is a tile's copy of the step: the slots whose impacts it reports.
     tile: Option<Range<u32>>,
@@ -119,9 +121,12 @@ pub fn resolve_collisions(
     if bodies.sleepers == 0 {
         memory.substeps.prepare(&bodies.all);
     }
+    let hopeless = memory.budget.is_hopeless();
+    memory.substeps.restrain(hopeless);
     let substeps = memory.substeps.count;
     let mut step = Step {
         strips: bodies.strips(),
+        budget: memory.budget.next(bodies.all.len()),
         has_sleepers: bodies.sleepers > 0,
         first_active: bodies.kept as u32,
         solver: &mut solver,
@@ -150,11 +155,9 @@ pub fn resolve_collisions(
         step.run_substeps(substeps, &mut report);
     }
 
-    let (events, woken) = (step.events_taken, step.woken);
+    let Step { events_taken, woken, budget, .. } = step;
     bodies.note_woken(woken);
-    memory.impacts = events;
-    memory.tiling = tiling;
-    memory.impact_reserve = (memory.impact_reserve + IMPACT_REFILL).saturating_sub(events).min(IMPACT_RESERVE);
+    (memory.impacts, memory.tiling, memory.budget) = (events_taken, tiling, budget);
     let on_room = |impact: &&Impact| matches!(impact.other, Struck::Surface(kind, _) if kind.is_room());
     report.wall_impulse = solver.impacts.iter().filter(on_room).fold(0.0, |sum, impact| sum + impact.impulse);
     (report.impacts, report.substeps) = (solver.impacts.len(), substeps);

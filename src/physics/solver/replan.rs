@@ -37,6 +37,7 @@ impl Step<'_> {
                 self.grid.search(simd, [slot, except], &path, self.now, &mut neighbours);
             }
             self.surfaces.near(self.grid.tube(&path, self.now), &mut neighbours);
+            self.budget.take(0, neighbours.len());
             if self.has_members || self.has_sleepers {
                 self.review_contacts(slot, cause, &mut neighbours);
             }
@@ -138,15 +139,17 @@ impl Step<'_> {
         true
     }
 
-    /// Whether a resting pair closes so fast that it would be deep in before the next round.
+    /// Whether a resting pair closes so fast that it would be deep in before the next round. Jammed
+    /// balls would do so without end.
     fn outruns_contact(&self, pair: Pair) -> bool {
         let (ball, other) = self.parties(pair);
         let (relative, affordable) = match other {
             Other::Ball(body) => (ball.velocity - body.velocity, ball.hits.max(body.hits) < JAMMED),
-            Other::Surface(_) => (ball.velocity, true),
+            Other::Surface(_) => (ball.velocity, ball.hits < JAMMED),
         };
         let fastest = SOFT_TRAVEL * other.scale(ball) / self.substep;
         affordable
+            && !self.budget.is_hopeless()
             && relative.length_squared() > fastest * fastest
             && other.meet(ball, self.now, self.physics.gravity).closing > fastest
     }

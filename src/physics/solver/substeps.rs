@@ -40,11 +40,13 @@ pub struct Substeps {
     lasting: f32,
     /// The strain of the median strip of the room, over about the last third of a second.
     typical: f32,
+    /// The most that the count may be, since a step ran out of its budget.
+    ceiling: f32,
 }
 
 impl Default for Substeps {
     fn default() -> Self {
-        Self { count: PLENTY as u32, peak: 0.0, lasting: 0.0, typical: 0.0 }
+        Self { count: PLENTY as u32, peak: 0.0, lasting: 0.0, typical: 0.0, ceiling: MOST }
     }
 }
 
@@ -69,6 +71,12 @@ impl Substeps {
         if wanted > self.count || !held && 5 * wanted <= 4 * self.count {
             self.count = wanted;
         }
+    }
+
+    /// Keeps the count low for a while after a step that was `hopeless`.
+    pub fn restrain(&mut self, hopeless: bool) {
+        self.ceiling = if hopeless { self.count as f32 / 8.0 } else { self.ceiling * 1.02 }.clamp(FEWEST, MOST);
+        self.count = self.count.min(self.ceiling as u32);
     }
 
     /// Sets the count before any strain is known. A small scene is also made ready for its heaviest

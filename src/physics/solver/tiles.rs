@@ -155,8 +155,9 @@ impl Step<'_> {
         let kept = self.grid.slots_in(&own);
         let tile = Some(kept.start - slots.start..kept.end - slots.start);
         // As if in a crowd from the start: whatever might come to rest then stops the tile.
+        let budget = self.budget.spent();
         let mut step =
-            Step { solver, bodies, grid, boundary: STEP, events_taken: NONE / 2, tile, islands: None, ..*self };
+            Step { solver, bodies, grid, boundary: STEP, events_taken: NONE / 2, budget, tile, islands: None, ..*self };
         step.resolve_impacts();
         let taken = (step.events_taken - NONE / 2) as usize;
         if step.tile.is_none() || !grid.is_near_home() {
