@@ -83,30 +83,35 @@ impl Step<'_> {
     }
 
     /// Adds what the contacts did to the members' velocities, and leaves just that in the motions.
-    /// Queues the members that this takes off their paths.
     fn apply_impulses(&mut self) -> Work {
+        let (kick, strength) = (self.physics.gravity * self.substep, self.pull * self.substep);
+        let least_support = (SUPPORT * strength).powi(2);
+        self.change_members(move |_, body, change| {
+            let before = motion(body);
+            *change = std::array::from_fn(|i| change[i] - before[i]);
+            let push = DVec2::new(change[0].into(), change[1].into());
+            // A ball that its contacts do not push on stays exactly on its parabola.
+            body.falls = push.length_squared() <= least_support;
+            let work = Work::of(body, body.velocity + kick, body.rim_speed, change, strength);
+            body.velocity += if body.falls { push } else { push + kick };
+            body.rim_speed += f64::from(change[2]);
+            work
+        })
+    }
+
+    /// Lets `change` alter each member and its motion, and adds up the work that it says it did.
+    /// Queues the members that this takes off their paths.
+    pub(super) fn change_members(&mut self, change: impl Fn(u32, &mut Body, &mut Motion) -> Work + Sync) -> Work {
         let (size, Solver { groups, motions, unplanned, .. }) = (self.strips.size(), &mut *self.solver);
         let (strips, grid, gravity, boundary) = (self.strips, &*self.grid, self.physics.gravity, self.boundary);
-        let (kick, strength) = (gravity * self.substep, self.pull * self.substep);
-        let least_support = (SUPPORT * strength).powi(2);
         let mut results = vec![(Work::default(), Vec::new()); strips.count];
         let jobs = groups.iter().zip(self.bodies.chunks_mut(size)).zip(motions.chunks_mut(size + 1)).zip(&mut results);
         let jobs = jobs.enumerate().filter(|(_, (((group, _), _), _))| !group.used.is_empty());
         self.workers.for_each(jobs, |(strip, (((group, bodies), motions), (total, strays)))| {
             let (mut work, is_on_path) = (Work::default(), grid.is_on_path_at(boundary, gravity));
             for (row, body) in members(group, bodies) {
-                let before = motion(body);
-                let change: Motion = std::array::from_fn(|i| motions[row][i] - before[i]);
-                motions[row] = change;
-                let push = DVec2::new(change[0].into(), change[1].into());
-
-                // A ball that its contacts do not push on stays exactly on its parabola.
-                body.falls = push.length_squared() <= least_support;
-                work += Work::of(body, body.velocity + kick, body.rim_speed, &change, strength);
-                body.velocity += if body.falls { push } else { push + kick };
-                body.rim_speed += f64::from(change[2]);
-
                 let slot = strips.start(strip) + row as u32 - 1;
+                work += change(slot, body, &mut motions[row]);
                 if !is_on_path(slot, body) {
                     strays.push((slot, Cause::Push));
                 }

@@ -4,9 +4,9 @@
 //! back. When the contacts of a substep have done positive work, each connected heap that gained has
 //! its impulses scaled down until it has not. Scaling keeps momentum and lets the stored energy go.
 
+use super::Step;
 use super::batch::Motion;
 use super::group::row_of;
-use super::{Cause, Step};
 use crate::physics::body::Body;
 use crate::physics::tolerances::RECOVERY;
 use bevy::math::DVec2;
@@ -84,10 +84,8 @@ impl Step<'_> {
     /// Undoes as much of this round's impulses as each island needs to have gained nothing.
     pub(super) fn take_back_gains(&mut self) {
         let Islands(roots) = self.islands.take().unwrap_or_else(|| self.find_islands());
-        let members: Vec<_> = (0..self.bodies.len() as u32).filter(|&slot| self.is_member(slot)).collect();
-        let kick = self.physics.gravity * self.substep;
-        let mut works = vec![Work::default(); roots.len()];
-        for &slot in &members {
+        let (kick, mut works) = (self.physics.gravity * self.substep, vec![Work::default(); roots.len()]);
+        for slot in (0..self.bodies.len() as u32).filter(|&slot| self.is_member(slot)) {
             let (body, change) =
                 (&self.bodies[slot as usize], &self.solver.motions[row_of(self.strips, slot) as usize]);
             let before = body.velocity - DVec2::new(change[0].into(), change[1].into())
@@ -95,20 +93,17 @@ impl Step<'_> {
             works[roots[slot as usize] as usize] +=
                 Work::of(body, before, body.rim_speed - f64::from(change[2]), change, self.pull * self.substep);
         }
-        let scale = |slot: u32| works[roots[slot as usize] as usize].harmless_scale();
-        for &slot in &members {
-            let (body, change) =
-                (&mut self.bodies[slot as usize], self.solver.motions[row_of(self.strips, slot) as usize]);
+        let scales: Vec<_> = works.into_iter().map(Work::harmless_scale).collect();
+        let scale = |slot: u32| scales[roots[slot as usize] as usize];
+        self.change_members(|slot, body, change| {
             let undone = change.map(|part| f64::from(part) * (1.0 - scale(slot)));
             body.velocity -= DVec2::new(undone[0], undone[1]);
             body.rim_speed -= undone[2];
-            if !self.grid.is_on_path_at(self.boundary, self.physics.gravity)(slot, body) {
-                self.solver.unplanned.push((slot, Cause::Push));
-            }
-        }
-        for (page, group) in self.solver.book.pages.iter().zip(&mut self.solver.groups) {
+            Work::default()
+        });
+        self.workers.for_each(self.solver.book.pages.iter().zip(&mut self.solver.groups), |(page, group)| {
             page.live().for_each(|contact| group.scale_impulses(contact.lane, scale(contact.pair.a) as f32));
-        }
+        });
         self.islands = Some(Islands(roots));
     }
 }

@@ -18,7 +18,7 @@ const BRIEFLY: f32 = 5.0;
 const WORK_FOR_FEW: f32 = 8.0e4;
 /// Balls times substeps, and substeps in any scene, that a heap squeezed all through is worth.
 const WORK_FOR_ALL: f32 = 2.2e5;
-const COUNT_FOR_ALL: f32 = 9.0;
+const COUNT_FOR_ALL: f32 = 6.0;
 /// How much deeper than a typical strip's the deepest squeeze of such a heap is.
 const SPREAD: f32 = 2.0;
 
