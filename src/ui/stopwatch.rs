@@ -1,7 +1,7 @@
 //! Times the work around the physics, for the panel to show beside its stages.
 
 use crate::physics::{Interpolation, PhysicsSet, PhysicsStep};
-use crate::view::Drawing;
+use crate::view::{Drawing, Layers};
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
 use std::time::Instant;
@@ -20,16 +20,24 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Stopwatch>()
         .add_systems(
             PhysicsStep,
-            (start::<0>.after(PhysicsSet::Simulate).before(PhysicsSet::After), stop::<0>.after(PhysicsSet::After)),
+            (
+                start_instruments.after(PhysicsSet::Simulate).before(PhysicsSet::After),
+                stop::<0>.after(PhysicsSet::After),
+            ),
         )
         .add_systems(
             PostUpdate,
-            (start::<1>.after(EguiPostUpdateSet::EndPass).before(Interpolation), stop::<1>.after(Drawing)),
+            (start_drawing.after(EguiPostUpdateSet::EndPass).before(Interpolation), stop::<1>.after(Drawing)),
         );
 }
 
-fn start<const N: usize>(mut stopwatch: ResMut<Stopwatch>) {
-    stopwatch.started[N] = Some(Instant::now());
+fn start_instruments(mut stopwatch: ResMut<Stopwatch>) {
+    stopwatch.started[0] = Some(Instant::now());
+}
+
+/// The copy to the renderer comes after the frame, so the last one counts instead.
+fn start_drawing(mut stopwatch: ResMut<Stopwatch>, layers: Res<Layers>) {
+    stopwatch.started[1] = Instant::now().checked_sub(layers.upload_time);
 }
 
 fn stop<const N: usize>(mut stopwatch: ResMut<Stopwatch>) {

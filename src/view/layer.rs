@@ -4,12 +4,15 @@
 use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, Buffer, BufferDescriptor, BufferUsages};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::{MainWorld, RenderApp};
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
 use bytemuck::{Pod, Zeroable};
+use std::time::Duration;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0c2b0e-5a57-4d0b-9a43-c1a2d6e8b7f4");
 const LEAST_CAPACITY: usize = 64;
@@ -30,6 +33,9 @@ pub struct Layers {
     pub behind: Vec<Shape>,
     pub balls: Vec<Shape>,
     pub in_front: Vec<Shape>,
+    on_gpu: [Option<OnGpu>; 3],
+    /// How long the last frame's shapes took to copy to the renderer.
+    pub upload_time: Duration,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -42,7 +48,7 @@ pub struct ShapeMaterial {
 }
 
 /// A layer's entity and buffer, with room for `capacity` shapes of which `used` are not blank.
-pub struct OnGpu {
+struct OnGpu {
     entity: Entity,
     buffer: Buffer,
     capacity: usize,
@@ -87,6 +93,9 @@ impl Material2d for ShapeMaterial {
 pub fn plugin(app: &mut App) {
     load_internal_asset!(app, SHADER, "../../assets/shaders/shapes.wgsl", Shader::from_wgsl);
     app.add_plugins(Material2dPlugin::<ShapeMaterial>::default()).init_resource::<Layers>();
+    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+        render_app.add_systems(ExtractSchedule, upload);
+    }
 }
 
 /// Each vertex holds its corner and the index of its shape.
@@ -99,22 +108,21 @@ fn quads(count: usize) -> Mesh {
         .with_inserted_indices(Indices::U32(indices.collect()))
 }
 
-/// Hands this frame's shapes to the renderer, and empties the lists.
-pub fn upload(
+/// Gives each layer a mesh and a buffer that fit its shapes.
+pub fn fit_buffers(
     mut layers: ResMut<Layers>,
-    mut on_gpu: Local<[Option<OnGpu>; 3]>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    device: Res<RenderDevice>,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ShapeMaterial>>),
     mut commands: Commands,
 ) {
-    let Layers { behind, balls, in_front } = &mut *layers;
-    for ((shapes, depth), slot) in [(behind, -1.0), (balls, 0.0), (in_front, 1.0)].into_iter().zip(&mut *on_gpu) {
+    let Layers { behind, balls, in_front, on_gpu, .. } = &mut *layers;
+    for ((shapes, depth), slot) in [(behind, -1.0), (balls, 0.0), (in_front, 1.0)].into_iter().zip(on_gpu) {
         let needed = shapes.len().max(LEAST_CAPACITY);
         // Blank quads cost vertex time, so the mesh also shrinks.
         if let Some(old) = slot.take_if(|layer| !(needed..3 * needed).contains(&layer.capacity)) {
             commands.entity(old.entity).despawn();
         }
-        let layer = slot.get_or_insert_with(|| {
+        slot.get_or_insert_with(|| {
             let capacity = needed + needed / 8;
             let buffer = device.create_buffer(&BufferDescriptor {
                 label: Some("carom shapes"),
@@ -129,9 +137,19 @@ pub fn upload(
             let entity = commands.spawn((parts, Transform::from_xyz(0.0, 0.0, (depth - 2.0) * 0.01))).id();
             OnGpu { entity, buffer, capacity, used: 0 }
         });
+    }
+}
+
+/// Hands this frame's shapes to the renderer, and empties the lists. Any sooner, and a renderer on
+/// its own thread would draw them with the last frame's camera and sprites.
+fn upload(mut main: ResMut<MainWorld>, queue: Res<RenderQueue>) {
+    let Layers { behind, balls, in_front, on_gpu, upload_time } = &mut *main.resource_mut::<Layers>();
+    let started = Instant::now();
+    for (shapes, layer) in [behind, balls, in_front].into_iter().zip(on_gpu.iter_mut().flatten()) {
         let count = shapes.len();
         shapes.resize(count.max(std::mem::replace(&mut layer.used, count)), Shape::zeroed());
         queue.write_buffer(&layer.buffer, 0, bytemuck::cast_slice(shapes));
         shapes.clear();
     }
+    *upload_time = started.elapsed();
 }

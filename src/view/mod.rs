@@ -9,6 +9,8 @@ mod scenery;
 mod trails;
 
 pub use camera::RoomCamera;
+#[cfg(feature = "app")]
+pub use layer::Layers;
 pub use look::{Colour, ColourBy, Look};
 
 use crate::physics::{Interpolation, PhysicsSet, PhysicsStep};
@@ -32,7 +34,7 @@ impl Plugin for ViewPlugin {
             trails::draw_trails,
             balls::draw_balls,
             overlays::draw_overlays,
-            layer::upload,
+            layer::fit_buffers,
         );
         let after_steps = Drawing.after(Interpolation);
         app.add_plugins(layer::plugin)

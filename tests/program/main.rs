@@ -2,6 +2,7 @@
 
 mod record;
 mod run;
+mod view;
 mod window;
 
 use std::io::Write;
