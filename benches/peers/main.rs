@@ -12,7 +12,8 @@ use scene::{Ball, Scene};
 use std::time::Instant;
 
 const THREADS: usize = 2;
-const ROUNDS: usize = 3;
+/// More balls than this are timed once, not three times.
+const QUICK: usize = 30_000;
 const STEP: f32 = 1.0 / 60.0;
 
 trait Engine {
@@ -38,32 +39,32 @@ fn measure(build: Build, scene: &Scene) -> (f64, Vec<Ball>) {
     (time, scene.balls.iter().enumerate().map(moved).collect())
 }
 
-/// Those of `all` that the arguments name, or all if they name none.
-fn chosen<T: Copy>(all: &[(&'static str, T)]) -> Vec<(&'static str, T)> {
+/// Those of `all` that the arguments name, or the first `usual` if they name none.
+fn chosen<T: Copy>(all: &[(&'static str, T)], usual: usize) -> Vec<(&'static str, T)> {
     let named: Vec<_> = all.iter().filter(|(name, _)| std::env::args().any(|word| word == *name)).copied().collect();
-    if named.is_empty() { all.into() } else { named }
+    if named.is_empty() { all[..usual].into() } else { named }
 }
 
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(THREADS).build_global().expect("no pool has started yet");
     let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000);
-    let engines = chosen(&ENGINES);
+    let (engines, turns) = (chosen(&ENGINES, ENGINES.len()), if count <= QUICK { 3 } else { 1 });
     println!(
-        "{count} balls, {THREADS} threads, median of {ROUNDS}\n\n| Work | Engine | ms a step | Energy left | Deepest overlap |\n| --- | --- | --- | --- | --- |"
+        "{count} balls, {THREADS} threads, median of {turns}\n\n| Work | Engine | ms a step | Energy left | Deepest overlap |\n| --- | --- | --- | --- | --- |"
     );
-    for (work, make) in chosen(&scene::WORK) {
+    for (work, make) in chosen(&scene::WORK, 3) {
         let scene = make(count);
         // The engines take turns, so that a busy spell of the machine slows them alike.
         let mut results = vec![Vec::new(); engines.len()];
-        for _ in 0..ROUNDS {
+        for _ in 0..turns {
             results.iter_mut().zip(&engines).for_each(|(rounds, (_, build))| rounds.push(measure(*build, &scene)));
         }
         for (mut rounds, (engine, _)) in results.into_iter().zip(&engines) {
             rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let (time, balls) = &rounds[ROUNDS / 2];
+            let (time, balls) = &rounds[turns / 2];
             let (energy, overlap) =
                 (scene.energy(balls) / scene.energy(&scene.balls), 100.0 * scene.deepest_overlap(balls));
-            println!("| {work} | {engine} | {time:.2} | {energy:.6} | {overlap:.1}% |");
+            println!("| {work} | {engine} | {time:.3} | {energy:.6} | {overlap:.1}% |");
         }
     }
 }

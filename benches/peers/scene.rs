@@ -23,7 +23,16 @@ pub struct Scene {
 
 type Make = fn(usize) -> Scene;
 
-pub const WORK: [(&str, Make); 3] = [("gas", gas), ("bouncy", bouncy), ("pile", pile)];
+/// The first three are timed unless others are named.
+pub const WORK: [(&str, Make); 7] = [
+    ("gas", gas),
+    ("bouncy", bouncy),
+    ("pile", pile),
+    ("dense", dense),
+    ("sand", sand),
+    ("bullet", bullet),
+    ("boulder", boulder),
+];
 /// Of every ball, kg/m².
 pub const DENSITY: f64 = 16.0 / std::f64::consts::PI;
 const EARTH: DVec2 = DVec2::new(0.0, -9.81);
@@ -44,6 +53,42 @@ fn bouncy(count: usize) -> Scene {
 fn pile(count: usize) -> Scene {
     let (balls, width) = lattice(count, 3.0, 0.65, 1.0);
     Scene { room: DVec2::new(1.3 * width, width), gravity: EARTH, restitution: 0.3, friction: 0.3, seconds: 10, balls }
+}
+
+/// A gas of equal discs that cover 70% of the room.
+fn dense(count: usize) -> Scene {
+    let mut scene = gas(count);
+    for ball in &mut scene.balls {
+        (ball.position, ball.radius) = (((ball.position / 0.815).floor() + 0.5) * 0.53, 0.25);
+    }
+    Scene { room: scene.room / 0.815 * 0.53, ..scene }
+}
+
+/// The pile, shrunk until its balls have a radius of 2 cm.
+fn sand(count: usize) -> Scene {
+    let (mut scene, scale) = (pile(count), 0.08);
+    for ball in &mut scene.balls {
+        (ball.position, ball.velocity, ball.radius) =
+            (ball.position * scale, ball.velocity * scale.sqrt(), ball.radius * scale);
+    }
+    Scene { room: scene.room * scale, ..scene }
+}
+
+/// The gas, with one ball at 300 m/s.
+fn bullet(count: usize) -> Scene {
+    let mut scene = gas(count);
+    scene.balls[0].velocity = DVec2::new(300.0, 0.0);
+    scene
+}
+
+/// The pile, with a ball of a hundred times the radius that falls on it.
+fn boulder(count: usize) -> Scene {
+    let mut scene = pile(count);
+    let top = scene.balls.iter().map(|ball| ball.position.y).fold(0.0, f64::max);
+    scene.room = scene.room.max(DVec2::new(52.0, top + 52.0));
+    let position = DVec2::new(scene.room.x / 2.0, top + 26.0);
+    scene.balls.push(Ball { position, velocity: DVec2::ZERO, spin: 0.0, radius: 25.0 });
+    scene
 }
 
 /// A block of balls `aspect` times as wide as it is high, in shuffled order, and its width.
@@ -93,9 +138,9 @@ impl Scene {
     /// With a ball or the room, as a share of the smaller radius.
     pub fn deepest_overlap(&self, balls: &[Ball]) -> f64 {
         let mut balls = balls.to_vec();
-        balls.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        balls.sort_by(|a, b| (a.position.x - a.radius).total_cmp(&(b.position.x - b.radius)));
         let deepest = |(index, a): (usize, &Ball)| {
-            let near = balls[index + 1..].iter().take_while(|b| b.position.x - a.position.x < 0.6);
+            let near = balls[index + 1..].iter().take_while(|b| b.position.x - b.radius < a.position.x + a.radius);
             let with_room = 1.0 - a.position.min(self.room - a.position).min_element() / a.radius;
             near.map(|b| (a.radius + b.radius - a.position.distance(b.position)) / a.radius.min(b.radius))
                 .fold(with_room, f64::max)
