@@ -49,12 +49,9 @@ pub fn ease_overlaps(
     for (slot, origin) in slots.into_iter().zip(origins) {
         let body = &mut all[slot as usize];
         body.position = origin + (body.position - origin).clamp_length_max(EASE_TRAVEL * body.radius);
-        // No ball is eased into a surface, or left deep in one.
-        surfaces.near((origin, body.position, body.radius), &mut near);
-        for surface in near.drain(..).map(|key| surfaces.get(key)) {
-            let before = body.radius + surface.radius - surface.nearest(origin).distance(origin);
-            push_out(body, surface, before.clamp(0.0, DEEPEST * body.radius));
-        }
+        surfaces.near((origin, body.position, 2.0 * body.radius), &mut near);
+        keep_clear(body, origin, near.iter().map(|key| surfaces.get(*key)));
+        near.clear();
         woken += usize::from(body.rest.asleep);
         body.wake();
         body.rest.calm = 0;
@@ -62,6 +59,22 @@ pub fn ease_overlaps(
     bodies.note_woken(woken);
     bodies.may_be_outside = true;
     report.lap(Stage::Integration);
+}
+
+/// Sees that a ball which was eased from `origin` is not left deep in a surface, or beyond one.
+fn keep_clear<'a>(body: &mut Body, origin: DVec2, surfaces: impl Iterator<Item = &'a Surface> + Clone) {
+    let radius = body.radius;
+    let depth = |surface: &Surface, centre| radius + surface.radius - surface.nearest(centre).distance(centre);
+    for surface in surfaces.clone() {
+        push_out(body, surface, depth(surface, origin).clamp(0.0, DEEPEST * radius));
+    }
+    // In a wedge, the way out of one surface leads into the other.
+    let deepest = |centre| surfaces.clone().map(|surface| depth(surface, centre)).fold(DEEPEST * radius, f64::max);
+    if deepest(body.position) > deepest(origin) * (1.0 + 1e-9)
+        || surfaces.clone().any(|surface| surface.is_crossed(origin, body.position))
+    {
+        body.position = origin;
+    }
 }
 
 /// Moves two balls apart until they overlap by `allowed` metres.

@@ -42,8 +42,7 @@ pub const EASE_FROM: f64 = 5e-4;
 pub const BORNE: f32 = 0.25;
 /// The share of the radius that a contact takes over of it in a step.
 pub const BORNE_PER_STEP: f32 = 0.01;
-/// The farthest that easing moves a ball in a step, as a share of its radius. It is less than
-/// `1 - DEEPEST`, so no centre is eased across a segment.
+/// The farthest that easing moves a ball in a step, as a share of its radius.
 pub const EASE_TRAVEL: f64 = 0.4;
 /// The deepest that a ball is ever left in a surface, as a share of its radius.
 pub const DEEPEST: f64 = 0.5;

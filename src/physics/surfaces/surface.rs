@@ -63,6 +63,12 @@ impl Surface {
         self.along.perp_dot(point - self.origin)
     }
 
+    /// Whether the straight way from one point to another goes through the line.
+    pub fn is_crossed(&self, from: DVec2, to: DVec2) -> bool {
+        let (before, after) = (self.height(from), self.height(to));
+        before * after < 0.0 && self.is_beside(from.lerp(to, before / (before - after)))
+    }
+
     /// Whether `point` is beside the line rather than past an end.
     #[inline]
     pub fn is_beside(&self, point: DVec2) -> bool {

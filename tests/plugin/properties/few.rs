@@ -57,7 +57,7 @@ impl Case {
 
 #[test]
 fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
-    for_each_seed(1, |seed| {
+    for_each_seed(1, &[242, 395, 589, 4878, 6232, 10993], |seed| {
         let mut case = random_scene(&mut dice(seed));
         let above: Vec<_> = case.lab.all().iter().map(|ball| ball.position.y > case.shelf).collect();
         let pull = case.lab.world().resource::<Physics>().gravity.length();
@@ -94,7 +94,7 @@ fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
 
 #[test]
 fn under_live_edits_every_ball_stays_finite_and_out_of_the_solids() {
-    for_each_seed(1, |seed| {
+    for_each_seed(1, &[], |seed| {
         let dice = &mut dice(seed + (1 << 32));
         let mut case = random_scene(dice);
         for _ in 0..30 {

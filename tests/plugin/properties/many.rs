@@ -18,7 +18,7 @@ fn random_crowd(dice: &mut Dice, count: usize, speed: f64, physics: Physics) -> 
 
 #[test]
 fn any_elastic_gas_keeps_its_energy_never_overlaps_and_ignores_the_threads() {
-    for_each_seed(20, |seed| {
+    for_each_seed(20, &[], |seed| {
         let [one, three] = [1, 3].map(|threads| {
             let dice = &mut dice(seed + (2 << 32));
             let (count, speed) = (dice.random_range(1000..9000), one_of(dice, &[0.5, 5.0, 20.0]));
@@ -67,7 +67,7 @@ fn assert_sleepers_are_held(lab: &mut Lab, stairs: Option<Stairs>, seed: u64) {
 
 #[test]
 fn under_live_edits_a_heap_stays_whole_and_round_and_nothing_sleeps_in_the_air() {
-    for_each_seed(40, |seed| {
+    for_each_seed(40, &[], |seed| {
         let dice = &mut dice(seed + (3 << 32));
         let dull = |dice: &mut Dice| Physics {
             rolling_resistance: one_of(dice, &[0.0, 0.1]),
@@ -103,7 +103,8 @@ fn under_live_edits_a_heap_stays_whole_and_round_and_nothing_sleeps_in_the_air()
                 assert_sleepers_are_held(&mut lab, stairs, seed);
             }
         }
-        lab.run(8.0);
+        // Stairs that are put under a tall heap have to lift all of it, which is slow by design.
+        lab.run(if stairs.is_some() { 16.0 } else { 8.0 });
         assert_sleepers_are_held(&mut lab, stairs, seed);
         assert!(lab.overlap() < 0.25, "seed {seed}: overlap {}", lab.overlap());
     });

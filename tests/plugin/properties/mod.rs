@@ -10,14 +10,17 @@ use carom::*;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-/// Tries one seed in `every`, and names all that fail.
+/// Tries one seed in `every` and those that `once_failed`, and names all that fail.
 /// `CAROM_CASES` is a count, or a range such as `70..71`.
-fn for_each_seed(every: usize, case: fn(u64)) {
+fn for_each_seed(every: usize, once_failed: &[u64], case: fn(u64)) {
     let cases = std::env::var("CAROM_CASES").unwrap_or("40".into());
     let (first, end) = cases.split_once("..").unwrap_or(("0", &cases));
     let [first, end] = [first, end].map(|bound| bound.parse().expect("CAROM_CASES is a count or a range"));
-    let failed: Vec<u64> =
-        (first..end).step_by(every).filter(|&seed| std::panic::catch_unwind(|| case(seed)).is_err()).collect();
+    let failed: Vec<u64> = (first..end)
+        .step_by(every)
+        .chain(once_failed.iter().copied())
+        .filter(|&seed| std::panic::catch_unwind(|| case(seed)).is_err())
+        .collect();
     assert!(failed.is_empty(), "seeds {failed:?} fail");
 }
 
