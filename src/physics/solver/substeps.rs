@@ -10,7 +10,7 @@ const CHEAP_WORK: f32 = 1500.0;
 const READY_WORK: f32 = 32_000.0;
 /// The deepest lasting overlap to aim for, as a share of the radius, for each ball in the scene:
 /// large heaps trade a little roundness for speed.
-const OVERLAP_PER_BALL: f32 = 1.4e-5;
+const OVERLAP_PER_BALL: f32 = 7e-6;
 const OVERLAP_RANGE: (f32, f32) = (0.005, 0.07);
 /// How much deeper an overlap may be for a moment, as when a heap lands.
 const BRIEFLY: f32 = 5.0;
