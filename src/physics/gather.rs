@@ -1,9 +1,8 @@
-//! Copies the components into the packed bodies, and the result back. The components are the truth.
+//! Copies the components into the packed bodies. The components are the truth.
 
 use super::body::{Bodies, Body, NONE};
 use super::surfaces::Surfaces;
 use super::*;
-use std::f32::consts::TAU;
 
 /// Rows of a table that one job takes.
 pub const ROWS_PER_JOB: usize = 1024;
@@ -47,6 +46,22 @@ pub fn tables<'a>(balls: &'a Balls) -> impl Iterator<Item = Table<'a>> {
     })
 }
 
+impl Table<'_> {
+    /// Some rows of it. Being of one known length, its columns need one bounds check between them.
+    #[inline(always)]
+    pub fn part(&self, start: usize, length: usize) -> Self {
+        Self {
+            entities: &self.entities[start..][..length],
+            positions: &self.positions[start..][..length],
+            velocities: &self.velocities[start..][..length],
+            spins: &self.spins[start..][..length],
+            radii: &self.radii[start..][..length],
+            masses: &self.masses[start..][..length],
+            memories: &self.memories[start..][..length],
+        }
+    }
+}
+
 /// Stirs some numbers into one word, which all but surely changes if any of them does.
 #[inline]
 pub fn mix<const N: usize>(seed: u64, numbers: [f64; N]) -> u64 {
@@ -55,15 +70,15 @@ pub fn mix<const N: usize>(seed: u64, numbers: [f64; N]) -> u64 {
 }
 
 #[inline]
-fn digest(body: &Body) -> u32 {
+pub fn digest(body: &Body) -> u32 {
     mix(0, [body.position.x, body.position.y, body.radius, body.inverse_mass]) as u32
 }
 
 /// What packing some of the balls found.
 #[derive(Clone, Copy, Default)]
 struct Census {
-    /// Balls that were there in the last step.
-    known: usize,
+    /// Balls that were not there in the last step.
+    new: usize,
     asleep: usize,
     sleeper_changed: bool,
 }
@@ -85,7 +100,7 @@ pub fn gather_balls(
     workers
         .for_each(jobs, |((first, bodies), census)| *census = pack(&tables, slots, first as u32, bodies, memory.balls));
 
-    let known = *kept + censuses.iter().map(|census| census.known).sum::<usize>();
+    let known = all.len() - censuses.iter().map(|census| census.new).sum::<usize>();
     if known < all.len() {
         for body in all.iter_mut().filter(|body| body.previous == NONE) {
             // The top bit is left for surfaces.
@@ -107,75 +122,43 @@ pub fn gather_balls(
 
 /// Fills `bodies`, which are the slots from `first` on. The last step had `slots_before` slots.
 fn pack(tables: &[Table], mut slots: &[u32], first: u32, bodies: &mut [Body], slots_before: usize) -> Census {
-    let (mut census, mut rows) = (Census::default(), [0; ROWS_PER_JOB]);
+    let (mut census, mut picked) = (Census::default(), [0_u16; ROWS_PER_JOB]);
+    let is_own = |slot: &u32, count: usize| slot.wrapping_sub(first) < count as u32;
     for table in tables {
         let own = slots.split_off(..table.entities.len()).expect("no ball comes or goes during a step");
-        for (job, slots) in own.chunks(ROWS_PER_JOB).enumerate() {
-            // Picking the rows first, without a branch, saves a wrong guess at every other one.
-            let mut count = 0;
-            for (row, slot) in slots.iter().enumerate() {
-                rows[count % ROWS_PER_JOB] = job * ROWS_PER_JOB + row;
-                count += usize::from((slot.wrapping_sub(first) as usize) < bodies.len());
+        for (start, slots) in (0..).step_by(ROWS_PER_JOB).zip(own.chunks(ROWS_PER_JOB)) {
+            // In a tidy table most jobs lie wholly with one thread.
+            let count = slots.iter().map(|slot| u32::from(is_own(slot, bodies.len()))).sum::<u32>() as usize;
+            if count == 0 {
+                continue;
             }
-            for &row in &rows[..count] {
-                let (body, remembered) = (&mut bodies[(own[row] - first) as usize], &table.memories[row]);
-                (body.position, body.velocity) = (table.positions[row].0, table.velocities[row].0);
-                (body.radius, body.inverse_mass) = (table.radii[row].0, 1.0 / table.masses[row].0);
-                (body.rim_speed, body.entity) = (table.spins[row].0 * body.radius, table.entities[row]);
+            // Picking the rows first, without a branch, saves a wrong guess at every other one.
+            let mut next = 0;
+            for (row, slot) in (0..).zip(slots) {
+                picked[next % ROWS_PER_JOB] = row;
+                next += usize::from(is_own(slot, bodies.len()));
+            }
+            let Table { entities, positions, velocities, spins, radii, masses, memories } =
+                table.part(start, slots.len());
+            for row in picked[..count].iter().map(|&row| usize::from(row)) {
+                let (body, remembered) = (&mut bodies[(slots[row] - first) as usize], &memories[row]);
+                let radius = radii[row].0;
+                (body.position, body.velocity) = (positions[row].0, velocities[row].0);
+                (body.radius, body.inverse_mass) = (radius, 1.0 / masses[row].0);
+                (body.rim_speed, body.entity) = (spins[row].0 * radius, entities[row]);
                 (body.time, body.stamp, body.hits, body.partner) = (0.0, 0, 0, NONE);
                 if (remembered.slot as usize) < slots_before {
                     (body.previous, body.key, body.rest) = (remembered.slot, remembered.key, remembered.rest);
-                    census.known += 1;
                     if remembered.rest.asleep {
                         census.asleep += 1;
                         census.sleeper_changed |= body.faster_than(0.0) || remembered.digest != digest(body);
                     }
                 } else {
                     (body.previous, body.rest) = (NONE, default());
+                    census.new += 1;
                 }
             }
         }
     }
     census
-}
-
-/// Writes the step's result to the components.
-pub fn write_back(mut balls: Balls, bodies: Res<Bodies>, workers: Res<Workers>) {
-    let mut slots = &bodies.slots[..];
-    for table in balls.contiguous_iter_mut().expect("ball components are stored in tables") {
-        let (entities, mut positions, mut velocities, mut spins, _, _, mut memories, mut tracks, mut loads) = table;
-        let own = slots.split_off(..entities.len()).expect("no ball comes or goes during a step");
-        let motion = positions
-            .chunks_mut(ROWS_PER_JOB)
-            .zip(velocities.chunks_mut(ROWS_PER_JOB))
-            .zip(spins.chunks_mut(ROWS_PER_JOB));
-        let notes =
-            memories.chunks_mut(ROWS_PER_JOB).zip(tracks.chunks_mut(ROWS_PER_JOB)).zip(loads.chunks_mut(ROWS_PER_JOB));
-        let jobs = own.chunks(ROWS_PER_JOB).zip(motion).zip(notes);
-        workers.for_each(jobs, |((slots, ((positions, velocities), spins)), ((memories, tracks), loads))| {
-            for (row, &slot) in slots.iter().enumerate().filter(|(_, slot)| **slot as usize >= bodies.kept) {
-                let Some(body) = bodies.all.get(slot as usize) else {
-                    memories[row] = BallMemory { slot: BallMemory::SET_ASIDE, ..default() };
-                    continue;
-                };
-                let track = &mut tracks[row];
-                track.leg = [(positions[row].0 - body.position).as_vec2().extend(0.0), Vec3::Z];
-                (positions[row].0, velocities[row].0) = (body.position, body.velocity);
-                // Dividing back would round a spin that nothing has touched.
-                if body.rim_speed != spins[row].0 * body.radius {
-                    spins[row].0 = body.rim_speed / body.radius;
-                }
-                track.angle += (spins[row].0 * STEP) as f32;
-                if track.angle.abs() > TAU / 2.0 {
-                    track.angle -= (track.angle / TAU).round() * TAU;
-                }
-                // A sleeper keeps the load that it fell asleep under.
-                if !(body.rest.asleep && memories[row].rest.asleep) {
-                    loads[row].0 = bodies.loads.get(slot as usize).copied().unwrap_or(0.0);
-                }
-                let digest = if body.rest.asleep { digest(body) } else { 0 };
-                memories[row] = BallMemory { slot, key: body.key, digest, rest: body.rest };
-            }
-        });
-    }
 }

@@ -22,6 +22,7 @@ mod surfaces;
 mod tidy;
 mod tolerances;
 mod workers;
+mod write_back;
 pub(crate) mod xy;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
@@ -81,7 +82,7 @@ impl Plugin for PhysicsPlugin {
             easing::ease_overlaps,
             surfaces::lift_out_of_solids,
             sleep::put_calm_heaps_to_sleep,
-            gather::write_back,
+            write_back::write_components,
             tidy::tidy_tables,
             report::finish,
         )

@@ -66,11 +66,13 @@ impl Grid {
         let mut outliers = vec![Vec::new(); bodies.strips().count];
         let (mut listed, mut columns) =
             (&mut self.listed[kept..], self.paths.each_mut().map(|column| &mut column[kept..]));
+        let mut cell_of = &mut self.cell_of[kept..];
         let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| {
             let paths = columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default());
-            (first, listed.split_off_mut(..bodies.len()).unwrap_or_default(), paths, bodies, outliers)
+            let cell_of = cell_of.split_off_mut(..bodies.len().min(cell_of.len())).unwrap_or_default();
+            (first, listed.split_off_mut(..bodies.len()).unwrap_or_default(), cell_of, paths, bodies, outliers)
         });
-        workers.for_each(jobs, |(first, listed, columns, bodies, outliers)| {
+        workers.for_each(jobs, |(first, listed, cell_of, columns, bodies, outliers)| {
             // Copies, which the stores below cannot be feared to change.
             let (frame, cells, reach, gravity, pull, count) = (frame, cells, reach, gravity, pull, bodies.len());
             let ([x, y, vx, vy, radius], listed) = (columns.map(|column| &mut column[..count]), &mut listed[..count]);
@@ -82,9 +84,8 @@ impl Grid {
                 let path = frame.path(body, 0.0, gravity, pull);
                 [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
                 listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Self::usual_half_side(reach) };
-                if first + i as u32 >= in_cells
-                    || !(Bounds { centre: home, half: DVec2::splat(reach) }).holds(&path.bounds(0.0))
-                {
+                let cell = cell_of.get_mut(i).map(|cell| *cell = cells.index(home) as u32);
+                if cell.is_none() || !(Bounds { centre: home, half: DVec2::splat(reach) }).holds(&path.bounds(0.0)) {
                     outliers.push(first + i as u32);
                 }
             }

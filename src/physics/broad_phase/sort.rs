@@ -50,9 +50,14 @@ pub fn sort_into_grid(
             gridded,
             physics.gravity,
         );
-        sort_by_cell(grid, slots, &tables, &workers, |table, row| {
-            in_cell(table, row) && check(table, row, &room).is_ok()
-        });
+        sort_by_cell(
+            grid,
+            slots,
+            &tables,
+            &workers,
+            #[inline(always)]
+            |table, row| in_cell(table, row) && check(table, row, &room).is_ok(),
+        );
     }
     let mut valid = grid.cell_of.len();
     if valid < count {
@@ -121,27 +126,33 @@ fn sort_by_cell(
     for table in tables {
         let own = rest.split_off_mut(..table.entities.len()).expect("the tables were counted");
         workers.for_each(own.chunks_mut(ROWS_PER_JOB).enumerate(), |(job, cells)| {
-            for (row, cell) in (job * ROWS_PER_JOB..).zip(cells) {
+            let (table, frame, layout) = (&table.part(job * ROWS_PER_JOB, cells.len()), frame, layout);
+            for (row, cell) in cells.iter_mut().enumerate() {
                 let home = frame.home(table.positions[row].0, table.velocities[row].0);
                 *cell = if wanted(table, row) { layout.index(home) as u32 } else { NONE };
             }
         });
     }
 
-    grid.starts.clear();
-    grid.starts.resize(grid.cells.count() + 1, 0);
-    for &cell in slots.iter().filter(|cell| **cell != NONE) {
-        grid.starts[cell as usize] += 1;
+    // Only the counting takes one thread. Until the paths are planned, `cell_of` is free to hold
+    // each ball's rank in its cell.
+    let Grid { starts, cell_of: ranks, .. } = grid;
+    starts.clear();
+    starts.resize(layout.count() + 1, 0);
+    ranks.resize(slots.len(), 0);
+    for (&cell, rank) in slots.iter().zip(&mut *ranks) {
+        if let Some(count) = starts.get_mut(cell as usize) {
+            *rank = std::mem::replace(count, *count + 1);
+        }
     }
     let mut valid = 0;
-    for start in &mut grid.starts {
-        valid += *start;
-        *start = valid;
+    for start in &mut *starts {
+        valid += std::mem::replace(start, valid);
     }
-    grid.cell_of.resize(valid as usize, 0);
-    for slot in slots.iter_mut().rev().filter(|cell| **cell != NONE) {
-        let start = &mut grid.starts[*slot as usize];
-        *start -= 1;
-        grid.cell_of[*start as usize] = std::mem::replace(slot, *start);
-    }
+    workers.for_each(slots.chunks_mut(ROWS_PER_JOB).zip(ranks.chunks(ROWS_PER_JOB)), |(slots, ranks)| {
+        for (slot, rank) in slots.iter_mut().zip(ranks) {
+            *slot = starts.get(*slot as usize).map_or(NONE, |start| start + rank);
+        }
+    });
+    ranks.truncate(valid as usize);
 }
