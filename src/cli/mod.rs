@@ -66,8 +66,12 @@ impl SceneOptions {
         self.set.iter().cloned().chain(self.seed.map(|seed| Override::new("seed", seed))).collect()
     }
 
-    fn load(&self, scene: &Path) -> Result<Scene, Failure> {
+    /// The scene, if it can be played for `seconds`.
+    fn load(&self, scene: &Path, seconds: f64) -> Result<Scene, Failure> {
         let mut scene = scene::load(&Source::find(scene)?, &self.overrides())?;
+        if seconds > 0.0 {
+            scene.check_playable()?;
+        }
         scene.grow_room();
         Ok(scene)
     }

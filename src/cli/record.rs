@@ -53,7 +53,7 @@ fn size(text: &str) -> Result<UVec2, String> {
 
 impl Record {
     pub fn execute(self) -> Result<(), Failure> {
-        let (scene, format) = (self.options.load(&self.scene)?, Format::of(&self.output)?);
+        let (scene, format) = (self.options.load(&self.scene, self.seconds)?, Format::of(&self.output)?);
         let rate = self.fps.unwrap_or(format.usual_rate());
         let frames = if format == Format::Png { 1 } else { ((self.seconds * f64::from(rate)).round() as u64).max(1) };
         let moment = |frame: u64| if format == Format::Png { self.seconds } else { frame as f64 / f64::from(rate) };

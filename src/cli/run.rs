@@ -72,7 +72,7 @@ impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         self.check_outputs()?;
         let mut app = App::new();
-        app.insert_resource(self.options.workers()).insert_resource(self.options.load(&self.scene)?);
+        app.insert_resource(self.options.workers()).insert_resource(self.options.load(&self.scene, self.seconds)?);
         app.add_plugins((PhysicsPlugin, scene::plugin));
         let start = |path: &Option<PathBuf>, header| {
             path.as_deref()

@@ -22,6 +22,11 @@ pub struct Playback {
 }
 
 impl Playback {
+    /// Pauses, and calls off any single steps that are still to be taken.
+    pub fn pause(&mut self) {
+        (self.paused, self.single_steps) = (true, 0);
+    }
+
     /// Pauses, and takes one step in the next frame.
     pub fn step_once(&mut self) {
         self.paused = true;

@@ -2,7 +2,7 @@
 
 use super::{Ball, Emitter, FORMAT, Scatter, Scene, Span};
 use crate::physics::limits::{self, Limit, Refusal};
-use crate::physics::{BallCollisions, Clearance, Room, STEP};
+use crate::physics::{BallCollisions, Clearance, Physics, Room, STEP};
 use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
 use std::f64::consts::PI;
@@ -93,13 +93,17 @@ impl Scene {
             .scatter
             .iter()
             .map(|s| (s.count.into(), s.radius.middle(), fastest(s.vx).hypot(fastest(s.vy)) + fastest(s.speed)));
-        check_pace(&self.room, listed.clone().chain(scattered.clone()))?;
-        let poured = self.emitters.iter().map(|e| (e.limit.saturating_sub(e.poured).into(), e.radius.middle(), 0.0));
-        check_fall(
-            self.physics.gravity,
-            listed.chain(scattered).chain(poured).map(|(count, radius, _)| (count, radius)),
-        )?;
+        check_pace(&self.room, listed.chain(scattered))?;
         self.check_crowding()
+    }
+
+    /// Checks that steps can be taken. This is no part of [`Self::check`], because every file that
+    /// Carom has saved must open.
+    pub fn check_playable(&self) -> Result<(), Refusal> {
+        let listed = self.balls.iter().map(|ball| (1.0, ball.radius));
+        let scattered = self.scatter.iter().map(|s| (s.count.into(), s.radius.middle()));
+        let poured = self.emitters.iter().map(|e| (e.limit.saturating_sub(e.poured).into(), e.radius.middle()));
+        check_fall(&self.physics, listed.chain(scattered).chain(poured))
     }
 
     fn check_crowding(&self) -> Result<(), Refusal> {
@@ -146,10 +150,17 @@ pub fn check_pace(room: &Room, kinds: impl Iterator<Item = (f64, f64, f64)>) -> 
 
 /// Refuses a crowd that falls so many radii in one step that each ball might meet all the others.
 /// Each kind of ball is given as its count and its radius.
-pub fn check_fall(gravity: DVec2, kinds: impl Iterator<Item = (f64, f64)>) -> Result<(), Refusal> {
+pub fn check_fall(physics: &Physics, kinds: impl Iterator<Item = (f64, f64)>) -> Result<(), Refusal> {
+    let distance = physics.gravity.length() * STEP * STEP / 2.0;
+    // On Earth even the smallest balls are within every limit, so they need not be counted.
+    if physics.ball_collisions == BallCollisions::Off
+        || FALLS.iter().all(|(_, most)| distance <= most * limits::RADIUS.min)
+    {
+        return Ok(());
+    }
     let (count, radii) =
         kinds.fold((0.0, 0.0), |(count, radii), (number, radius)| (count + number, radii + number * radius));
-    let fall = gravity.length() * STEP * STEP / 2.0 / (radii / count);
+    let fall = distance / (radii / count);
     if FALLS.iter().any(|&(crowd, most)| count > crowd && fall > most) {
         let problem = format!("too strong for so many small balls: each would fall {fall:.0} radii in 1/60 s");
         return Err(Refusal::new("physics.gravity", problem));

@@ -100,8 +100,7 @@ fn set_changes_any_key_and_is_refused_as_a_file_is() {
     assert!(read(CLEAN, &["balls[7].mass=1"]).unwrap_err().ends_with("the scene has no balls[7]"));
     let fast = read(CLEAN, &["scatter.count=900", "scatter.speed=9e4"]).unwrap_err();
     assert!(fast.contains("too fast for so many balls"), "{fast}");
-    let falling = read(CLEAN, &["scatter.count=9000", "scatter.radius=1e-3", "physics.gravity=[0, -1e4]"]).unwrap_err();
-    assert!(falling.contains("physics.gravity: too strong for so many small balls"), "{falling}");
+
     let buried =
         read(CLEAN, &["stairs.steps=7", "scatter.count=200", "scatter.x=[0, 3]", "scatter.y=[0, 3]"]).unwrap_err();
     assert!(buried.contains("more balls than fit"), "{buried}");

@@ -35,11 +35,9 @@ impl Action {
         match self {
             Self::SetScene(scene) => {
                 scene.check_settings()?;
-                if scene.physics.gravity != world.resource::<Scene>().physics.gravity
-                    && scene.physics.ball_collisions != BallCollisions::Off
-                {
+                if scene.physics.gravity != world.resource::<Scene>().physics.gravity {
                     scene::check_fall(
-                        scene.physics.gravity,
+                        &scene.physics,
                         world.query::<&Radius>().iter(world).map(|radius| (1.0, radius.0)),
                     )?;
                 }

@@ -1,6 +1,7 @@
 //! A sitting at the window: the open scene, the user's edits, undo and rewind. It needs no window.
 
 mod action;
+mod hold;
 mod snapshot;
 #[cfg(test)]
 pub mod tests;
@@ -9,6 +10,7 @@ mod undo;
 mod watch;
 
 pub use action::Action;
+pub use hold::Hold;
 pub use timeline::{Timeline, seek};
 pub use undo::{Undo, redo, undo};
 pub use watch::Watch;
@@ -52,6 +54,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Timeline>()
         .init_resource::<Undo>()
         .init_resource::<Watch>()
+        .init_resource::<Hold>()
+        .add_systems(PreUpdate, hold::hold_unplayable)
         .add_systems(PhysicsStep, (measure::record_step, timeline::after_step).chain().in_set(PhysicsSet::After));
 }
 

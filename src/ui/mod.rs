@@ -24,7 +24,7 @@ mod tests;
 pub use window::plugin;
 
 use crate::scene::{Instrument, Scene};
-use crate::session::{self, Action, Session, Undo};
+use crate::session::{self, Action, Hold, Session, Undo};
 use crate::view::RoomCamera;
 use bevy::prelude::{Resource, World};
 use bevy_egui::egui::{self, Ui};
@@ -67,6 +67,9 @@ impl Interface {
     pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
         if let Some(outcome) = session::reload_if_changed(world) {
             self.report(outcome.map(|()| "Reloaded, because the file changed."));
+        }
+        if let Some(refusal) = world.resource_mut::<Hold>().0.take() {
+            self.check(Err(refusal));
         }
         keys::handle(self, ui.ctx(), world);
         self.follow_opening(ui.ctx(), world);

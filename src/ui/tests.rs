@@ -140,6 +140,31 @@ fn a_typed_value_is_refused_by_name_as_in_a_file() {
 }
 
 #[test]
+fn a_scene_that_cannot_be_played_opens_whole_and_waits_to_be_mended() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::with("room"));
+    let path = folder.path().join("dust.toml");
+    std::fs::write(&path, "[physics]\ngravity = [0, -1e4]\n[[scatter]]\ncount = 4000\nradius = 0.001").unwrap();
+    let (interface, world) = window.0.state_mut();
+    interface.open(world, crate::scene::Source::File(path.clone()));
+    let steps_after_a_frame = |window: &mut Window| {
+        window.world().run_schedule(bevy::app::PreUpdate);
+        window.world().run_schedule(bevy::app::RunFixedMainLoop);
+        window.0.run_steps(2);
+        window.world().resource::<SolverMemory>().steps()
+    };
+    window.press("Step");
+    assert_eq!((steps_after_a_frame(&mut window), window.count()), (0, 4000));
+    assert!(window.notice().starts_with("physics.gravity: too strong"), "{}", window.notice());
+    session::save(window.world(), &path).unwrap();
+
+    window.type_in("Gravity", "9.81");
+    window.press("Step");
+    assert_eq!((steps_after_a_frame(&mut window), window.notice()), (1, ""));
+    window.type_in("Gravity", "9000");
+    assert!(window.notice().starts_with("physics.gravity: too strong") && window.physics().gravity.y == -9.81);
+}
+
+#[test]
 fn nothing_done_on_a_panel_reaches_the_world() {
     let mut window = Window::with("stairs");
     let (blank, middle) = (pos2(150.0, 950.0), window.at(6.0, 4.0));

@@ -84,6 +84,18 @@ fn bad_input_is_named_and_spares_every_file() {
 }
 
 #[test]
+fn a_crowd_under_too_strong_a_gravity_can_be_read_but_not_played() {
+    let folder = tempdir().unwrap();
+    let scene = "[physics]\ngravity = [0, -1e4]\n[[scatter]]\ncount = 9000\nradius = 0.001";
+    fs::write(folder.path().join("dust.toml"), scene).unwrap();
+    assert_eq!(succeeds(&mut carom(folder.path(), "run dust.toml --seconds 0 --csv -")).lines().count(), 9001);
+    for command in ["run dust.toml --seconds 1", "record dust.toml --seconds 1 -o dust.gif"] {
+        fails(&mut carom(folder.path(), command), "physics.gravity: too strong for so many small balls");
+    }
+    succeeds(&mut carom(folder.path(), "run dust.toml --seconds 0.1 --set physics.gravity=[0,-9.81]"));
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_in_silence() {
     let mut child = carom(Path::new("."), "run gas --seconds 9999 --every 0.1 --csv -")
         .stdout(Stdio::piped())
