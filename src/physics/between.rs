@@ -3,16 +3,21 @@
 
 use super::solver::Solver;
 use super::{Playback, Position, Radius, STEP, SolverMemory, Track};
+use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 
 /// Runs in `PostUpdate`. After it, [`Track::shown`] and the `Transform` of a ball are up to date.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Interpolation;
 
+/// Keeps a system on the main thread: waking another would add a tenth to the step of 10,000 balls.
+type OnMainThread = NonSendMarker;
+
 /// Gives each ball that bounced the leg of its path that the present lies on.
 pub fn choose_legs(
     mut balls: Query<(&Position, &Radius, &mut Track)>,
     (solver, memory, playback): (Res<Solver>, Res<SolverMemory>, Res<Playback>),
+    _: OnMainThread,
 ) {
     let (progress, step_start) = (playback.progress(), memory.time() - STEP);
     if progress >= 1.0 {
@@ -36,7 +41,11 @@ pub fn choose_legs(
 }
 
 /// Moves and turns the balls that have a `Transform`. One unit is one metre; z and scale are kept.
-pub fn move_transforms(mut balls: Query<(&Position, &super::Spin, &Track, &mut Transform)>, playback: Res<Playback>) {
+pub fn move_transforms(
+    mut balls: Query<(&Position, &super::Spin, &Track, &mut Transform)>,
+    playback: Res<Playback>,
+    _: OnMainThread,
+) {
     for (position, spin, track, mut transform) in &mut balls {
         let (centre, angle) = track.shown(position, spin, playback.progress());
         transform.translation = centre.extend(transform.translation.z);
