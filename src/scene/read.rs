@@ -5,6 +5,7 @@ use super::overrides::{Override, Step, steps};
 use super::sections::{Run, ball_runs, without};
 use super::{BUILT_IN, Ball, Scene, find_built_in};
 use crate::physics::limits::{self, Refusal};
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::io::Read;
@@ -16,6 +17,8 @@ use toml::de::{DeTable, DeValue};
 const LARGEST_FILE: u64 = 600 << 20;
 /// The most bytes that are parsed in one piece, which is all but the `[[balls]]` tables.
 const LARGEST_PIECE: usize = 40 << 20;
+/// Enough runs of balls to keep the cores busy, and few enough to take little memory.
+const RUNS_AT_A_TIME: usize = 32;
 
 /// Where a scene comes from.
 #[derive(Clone, Debug, PartialEq)]
@@ -125,8 +128,12 @@ impl File<'_> {
                 return Err(self.blame(None, &Refusal::new("balls", "is given both as a list and as [[balls]] tables")));
             }
             let mut balls = Vec::with_capacity(count);
-            for run in &self.runs {
-                balls.extend(self.parse_piece::<Balls>(&self.text[run.bytes.clone()], Some(run))?.balls);
+            let parse = |run: &Run| self.parse_piece::<Balls>(&self.text[run.bytes.clone()], Some(run));
+            for runs in self.runs.chunks(RUNS_AT_A_TIME) {
+                // Taken in order, so that the first mistake in the file is the one named.
+                for parsed in runs.par_iter().map(parse).collect::<Vec<_>>() {
+                    balls.extend(parsed?.balls);
+                }
             }
             scene.balls = Arc::new(balls);
         }

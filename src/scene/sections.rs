@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-const BALLS_PER_RUN: usize = 500;
+const BALLS_PER_RUN: usize = 100;
 
 /// Consecutive `[[balls]]` tables.
 pub struct Run {

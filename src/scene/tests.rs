@@ -72,6 +72,18 @@ fn a_mistake_is_named_with_its_file_line_and_key() {
 }
 
 #[test]
+fn a_long_list_keeps_its_order_and_its_first_mistake_is_named() {
+    let place = |index: usize| 1.0 + index as f64 / 2000.0;
+    let ball = |index: usize| format!("[[balls]]\nposition = [{}, 1]\nradius = 0.001\n", place(index));
+    let mut balls: Vec<_> = (0..9000).map(ball).collect();
+    let scene = read(&balls.concat(), &[]).unwrap();
+    assert!(scene.balls.iter().map(|ball| ball.position.x).eq((0..9000).map(place)));
+    balls[999..].iter_mut().for_each(|ball| *ball += "mas = 1\n");
+    let error = read(&balls.concat(), &[]).unwrap_err();
+    assert!(error.contains("balls[999].mas: unknown key"), "{error}");
+}
+
+#[test]
 fn a_mistake_deep_in_a_long_list_has_the_right_line_and_index() {
     let ball = |index: usize| format!("[[balls]]\nposition = [{}, 1]\nradius = 0.001\n", 1.0 + index as f64 / 200.0);
     let text: String = (0..1300).map(ball).collect();
