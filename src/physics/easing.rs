@@ -34,13 +34,14 @@ pub fn ease_overlaps(
     slots.sort_unstable();
     slots.dedup();
     let origins: Vec<_> = slots.iter().map(|&slot| all[slot as usize].position).collect();
+    let origin_of = |slot: u32| origins[slots.partition_point(|&other| other < slot)];
 
     let up = -physics.gravity.normalize_or_zero();
     for _ in 0..(WORK / overlaps.len()).clamp(1, MOST_ROUNDS) {
         for &(Pair { a, b }, allowed) in overlaps {
             match all.get_disjoint_mut([a as usize, b as usize]) {
                 Ok([a, b]) => part(a, b, allowed.into(), up),
-                Err(_) => push_out(&mut all[a as usize], surfaces.get(b), allowed.into()),
+                Err(_) => push_out(&mut all[a as usize], origin_of(a), surfaces.get(b), allowed.into()),
             }
         }
     }
@@ -66,7 +67,7 @@ fn keep_clear<'a>(body: &mut Body, origin: DVec2, surfaces: impl Iterator<Item =
     let radius = body.radius;
     let depth = |surface: &Surface, centre| radius + surface.radius - surface.nearest(centre).distance(centre);
     for surface in surfaces.clone() {
-        push_out(body, surface, depth(surface, origin).clamp(0.0, DEEPEST * radius));
+        push_out(body, origin, surface, depth(surface, origin).clamp(0.0, DEEPEST * radius));
     }
     // In a wedge, the way out of one surface leads into the other.
     let deepest = |centre| surfaces.clone().map(|surface| depth(surface, centre)).fold(DEEPEST * radius, f64::max);
@@ -99,12 +100,13 @@ fn part(a: &mut Body, b: &mut Body, allowed: f64, up: DVec2) {
     b.position += normal * (excess * share_of_b);
 }
 
-/// Moves a ball out of a surface until it overlaps by `allowed` metres.
-fn push_out(body: &mut Body, surface: &Surface, allowed: f64) {
+/// Moves a ball out of a surface, to the side that `origin` is on, until it overlaps by `allowed` metres.
+fn push_out(body: &mut Body, origin: DVec2, surface: &Surface, allowed: f64) {
     let offset = body.position - surface.nearest(body.position);
-    let excess = body.radius + surface.radius - allowed - offset.length();
+    let side = if surface.is_crossed(origin, body.position) { -1.0 } else { 1.0 };
+    let excess = body.radius + surface.radius - allowed - side * offset.length();
     if excess > 0.0 {
-        body.position += offset.normalize_or(surface.along.perp()) * excess;
+        body.position += offset.normalize_or(surface.along.perp()) * (side * excess);
     }
 }
 

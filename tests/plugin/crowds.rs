@@ -151,6 +151,25 @@ fn balls_on_one_spot_come_apart_with_no_speed() {
 }
 
 #[test]
+fn balls_left_deep_in_each_other_and_in_a_corner_come_apart_outside_it() {
+    let stairs = Stairs { top_left: xy(0.0, 1.5), steps: 3, ..Default::default() };
+    for corner in [xy(1.0, 1.0), xy(3.0, 0.0)] {
+        for (near, far) in [(0.03, 0.1), (0.03, 0.24), (0.08, 0.2), (0.12, 0.16)] {
+            let mut lab = Lab::new(8.0, 4.0, laws(G, 0.3, 1.0));
+            lab.world().spawn(stairs);
+            lab.add(corner + xy(near, far), DVec2::ZERO, 0.3, 1.0);
+            lab.add(corner + xy(far, near), DVec2::ZERO, 0.3, 1.0);
+            lab.run(2.0);
+            assert_near(lab.overlap(), 0.0, 0.01);
+            for ball in lab.all() {
+                let mut rim = (0..360).map(|degree| DVec2::from_angle(f64::from(degree).to_radians()) * 0.297);
+                assert!(!rim.any(|to| stairs.contains(ball.position + to)), "{ball:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn stairs_and_walls_that_move_onto_a_heap_ease_it_out() {
     let mut lab = heap(300);
     lab.run(5.0);

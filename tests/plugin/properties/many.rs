@@ -67,7 +67,7 @@ fn assert_sleepers_are_held(lab: &mut Lab, stairs: Option<Stairs>, seed: u64) {
 
 #[test]
 fn under_live_edits_a_heap_stays_whole_and_round_and_nothing_sleeps_in_the_air() {
-    for_each_seed(40, &[], |seed| {
+    for_each_seed(40, &[19400], |seed| {
         let dice = &mut dice(seed + (3 << 32));
         let dull = |dice: &mut Dice| Physics {
             rolling_resistance: one_of(dice, &[0.0, 0.1]),
