@@ -222,3 +222,14 @@ fn air_drag_gives_the_terminal_speed() {
         assert_near(-lab.ball(0).velocity.y, G / 2.0 * (1.0 - (-2.0 * f64::from(second)).exp()), 3e-4);
     }
 }
+
+#[test]
+fn a_rolling_disc_gains_two_thirds_of_the_pull_however_fast_it_goes() {
+    for speed in [0.0, 10.0, 3000.0] {
+        let mut lab = Lab::new(1e4, 5.0, Physics { gravity: xy(0.3, -G), ..laws(G, 0.0, 1.0) });
+        let ball = lab.add(xy(1.0, 0.5), xy(speed, 0.0), 0.5, 1.0);
+        lab.world().entity_mut(ball).insert(Spin(-speed / 0.5));
+        lab.run(2.0);
+        assert_near(lab.ball(0).velocity.x - speed, 2.0 / 3.0 * 0.3 * 2.0, 2e-4);
+    }
+}

@@ -10,10 +10,20 @@ pub const LANES: usize = 8;
 
 type Lanes = [f32; LANES];
 
-/// A ball's velocity (x, y), its rim speed and its inverse mass.
+/// The change in a ball's velocity (x, y) and rim speed in this substep, and its inverse mass.
+/// Added to the whole velocity, the impulse of a short substep would lose most of its digits.
 pub type Motion = [f32; 4];
 /// A point in two parts, rounded (x, y) and the rest (x, y), so that differences keep their digits.
 pub type Place = [f32; 4];
+
+/// A ball at the start of a substep.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Start {
+    pub place: Place,
+    /// Its velocity (x, y), its rim speed and nothing.
+    pub velocity: [f32; 4],
+}
 
 /// Eight contacts with no ball in common. Index 0 stands for whatever does not move.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +38,10 @@ pub struct Batch {
     pub tangent_impulse: Lanes,
     normal: [Lanes; 2],
     gap: Lanes,
+    /// How fast the two part and slip, m/s, and roll, rad/s, at the start of the substep.
+    parting: Lanes,
+    slipping: Lanes,
+    rolling: Lanes,
     /// The distance at which the contact starts to push, m.
     pub reach: Lanes,
     /// The angular impulse of rolling resistance in the last substep, N m s.
@@ -79,11 +93,11 @@ fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: [f32x8<S>; 4]) -> [f32x8<S>; 4]
 }
 
 #[inline(always)]
-fn gather<S: Simd>(simd: S, rows: &[[f32; 4]], at: &[u32; LANES]) -> [f32x8<S>; 4] {
+fn gather<S: Simd, T>(simd: S, rows: &[T], at: &[u32; LANES], part: fn(&T) -> &[f32; 4]) -> [f32x8<S>; 4] {
     let mut pairs = [f32x8::splat(simd, 0.0); 4];
     for (lane, pair) in pairs.iter_mut().enumerate() {
-        let low = f32x4::load_array_ref(simd, &rows[at[lane] as usize]);
-        *pair = low.combine(f32x4::load_array_ref(simd, &rows[at[lane + 4] as usize]));
+        let low = f32x4::load_array_ref(simd, part(&rows[at[lane] as usize]));
+        *pair = low.combine(f32x4::load_array_ref(simd, part(&rows[at[lane + 4] as usize])));
     }
     transpose(simd, pairs)
 }
@@ -111,10 +125,24 @@ impl<S: Simd> Sides<S> {
         let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
         Self {
             rows: [batch.a, batch.b],
-            a: gather(simd, motions, &batch.a),
-            b: gather(simd, motions, &batch.b),
+            a: gather(simd, motions, &batch.a, |row| row),
+            b: gather(simd, motions, &batch.b, |row| row),
             normal,
         }
+    }
+
+    /// How fast the sides part along the normal, and slip along the tangent.
+    #[inline(always)]
+    fn parting_and_slip(&self) -> (f32x8<S>, f32x8<S>) {
+        let Self { a, b, normal: [nx, ny], .. } = *self;
+        let (vx, vy) = (b[0] - a[0], b[1] - a[1]);
+        (vx * nx + vy * ny, vy * nx - vx * ny - a[2] - b[2])
+    }
+
+    /// How fast `b` turns against `a`.
+    #[inline(always)]
+    fn rolling(&self, simd: S, batch: &Batch) -> f32x8<S> {
+        self.b[2] * load(simd, &batch.curvature[1]) - self.a[2] * load(simd, &batch.curvature[0])
     }
 
     /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
@@ -141,12 +169,12 @@ impl<S: Simd> Sides<S> {
 }
 
 impl Batch {
-    /// Finds the normals and gaps from where the balls now are.
+    /// Finds the normals, gaps and relative speeds with which the substep starts.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, places: &[Place], edges: Option<&Edges>) {
-        let a = gather(simd, places, &self.a);
+    pub fn measure<S: Simd>(&mut self, simd: S, starts: &[Start], edges: Option<&Edges>, laws: Laws) {
+        let a = gather(simd, starts, &self.a, |start| &start.place);
         let b = match edges {
-            None => gather(simd, places, &self.b),
+            None => gather(simd, starts, &self.b, |start| &start.place),
             Some(Edges { anchor, .. }) => {
                 [load(simd, &anchor[0]), load(simd, &anchor[1]), load(simd, &anchor[2]), load(simd, &anchor[3])]
             }
@@ -158,8 +186,19 @@ impl Batch {
             (x, y) = (x + along_x * foot, y + along_y * foot);
         }
         let distance = (x * x + y * y + 1e-30).sqrt();
-        self.normal = [(x / distance).to_array(), (y / distance).to_array()];
+        let sides = Sides {
+            rows: [self.a, self.b],
+            a: gather(simd, starts, &self.a, |start| &start.velocity),
+            b: gather(simd, starts, &self.b, |start| &start.velocity),
+            normal: [x / distance, y / distance],
+        };
+        let (parting, slip) = sides.parting_and_slip();
+        self.normal = [sides.normal[0].to_array(), sides.normal[1].to_array()];
         self.gap = (distance - load(simd, &self.reach)).to_array();
+        (self.parting, self.slipping) = (parting.to_array(), slip.to_array());
+        if laws.rolling_resistance > 0.0 {
+            self.rolling = sides.rolling(simd, self).to_array();
+        }
     }
 
     /// Applies the impulses of the last substep again, as the first guess for this one.
@@ -178,13 +217,12 @@ impl Batch {
     #[inline(always)]
     pub fn solve<S: Simd, const SPRING: bool>(&mut self, simd: S, motions: &mut [Motion], laws: Laws) {
         let mut sides = Sides::new(simd, self, motions);
-        let Sides { a, b, normal: [nx, ny], .. } = sides;
         let (mass, gap) = (load(simd, &self.mass), load(simd, &self.gap));
-        let (vx, vy) = (b[0] - a[0], b[1] - a[1]);
+        let (parting, slip) = sides.parting_and_slip();
 
         let before = load(simd, &self.normal_impulse);
         // Balls that are apart may close the gap within the substep, and no more.
-        let excess = vx * nx + vy * ny + gap.max(0.0) * laws.rate;
+        let excess = parting + (load(simd, &self.parting) + gap.max(0.0) * laws.rate);
         let mut normal = before - mass * excess;
         if SPRING {
             let soft = (before - mass * (excess + gap * (PUSH * laws.rate))) * (1.0 - LEAK);
@@ -194,7 +232,7 @@ impl Batch {
         self.normal_impulse = normal.to_array();
 
         // A disc yields three times as easily along the tangent, because it also turns.
-        let slip = vy * nx - vx * ny - a[2] - b[2];
+        let slip = slip + load(simd, &self.slipping);
         let (grip, tangent_before) = (normal * laws.friction, load(simd, &self.tangent_impulse));
         let tangent = (tangent_before - slip * (mass * (1.0 / 3.0))).max(-grip).min(grip);
         self.tangent_impulse = tangent.to_array();
@@ -202,8 +240,8 @@ impl Batch {
 
         if laws.rolling_resistance > 0.0 {
             let (curve_a, curve_b) = (load(simd, &self.curvature[0]), load(simd, &self.curvature[1]));
-            let rolling = sides.b[2] * curve_b - sides.a[2] * curve_a;
-            let yielding = (a[3] * curve_a * curve_a + b[3] * curve_b * curve_b) * 2.0 + 1e-30;
+            let rolling = sides.rolling(simd, self) + load(simd, &self.rolling);
+            let yielding = (sides.a[3] * curve_a * curve_a + sides.b[3] * curve_b * curve_b) * 2.0 + 1e-30;
             let most = normal * laws.rolling_resistance / (curve_a + curve_b + 1e-30);
             let before = load(simd, &self.rolling_impulse);
             let impulse = (before - rolling / yielding).max(-most).min(most);

@@ -1,6 +1,6 @@
 //! The resting contacts of one page of the book, coloured so that eight can be solved at once.
 
-use super::batch::{Batch, Edges, LANES, Laws, Motion, Place, place};
+use super::batch::{Batch, Edges, LANES, Laws, Motion, Start, place};
 use super::book::{Carried, Lane, Page};
 use super::meeting::Other;
 use crate::physics::body::{Body, Strips};
@@ -195,20 +195,20 @@ impl Group {
         batch.mass[i] = 0.0;
     }
 
-    pub fn run(&mut self, pass: Pass, motions: &mut [Motion], places: &[Place], laws: Laws) {
+    pub fn run(&mut self, pass: Pass, motions: &mut [Motion], starts: &[Start], laws: Laws) {
         if !self.used.is_empty() {
-            dispatch!(Level::new(), simd => self.run_with(simd, pass, motions, places, laws));
+            dispatch!(Level::new(), simd => self.run_with(simd, pass, motions, starts, laws));
         }
     }
 
     #[inline(always)]
-    pub fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, motions: &mut [Motion], places: &[Place], laws: Laws) {
+    pub fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, motions: &mut [Motion], starts: &[Start], laws: Laws) {
         for Colour { batches, edges, .. } in &mut self.colours {
             match pass {
                 Pass::Relax => {
                     // Apart, the two loops keep the square roots off the solver's critical path.
                     for (number, batch) in batches.iter_mut().enumerate() {
-                        batch.measure(simd, places, edges.get(number));
+                        batch.measure(simd, starts, edges.get(number), laws);
                     }
                     for batch in batches {
                         batch.solve::<S, false>(simd, motions, laws);

@@ -33,7 +33,7 @@ use super::body::{Bodies, Body, Strips};
 use super::broad_phase::{Grid, Pair, Pairs};
 use super::surfaces::{Surfaces, is_surface};
 use super::*;
-use batch::{Motion, Place};
+use batch::{Motion, Start};
 use fearless_simd::{Level, dispatch};
 use group::Group;
 use std::ops::Range;
@@ -46,7 +46,7 @@ pub struct Solver {
     /// One for each page of the book.
     groups: Vec<Group>,
     motions: Vec<Motion>,
-    places: Vec<Place>,
+    starts: Vec<Start>,
     events: queue::Queue,
     /// Pairs that are not resting but have a member in them, so each substep predicts them anew.
     /// They are listed by strip.

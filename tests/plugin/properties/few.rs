@@ -57,7 +57,7 @@ impl Case {
 
 #[test]
 fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
-    for_each_seed(1, &[242, 395, 589, 4878, 6232, 10993], |seed| {
+    for_each_seed(1, &[242, 395, 589, 4878, 6232, 10993, 23074], |seed| {
         let mut case = random_scene(&mut dice(seed));
         let above: Vec<_> = case.lab.all().iter().map(|ball| ball.position.y > case.shelf).collect();
         let pull = case.lab.world().resource::<Physics>().gravity.length();
