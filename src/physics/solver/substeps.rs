@@ -63,7 +63,7 @@ impl Substeps {
         let aim = (OVERLAP_PER_BALL * balls as f32).clamp(OVERLAP_RANGE.0, OVERLAP_RANGE.1);
         let needed = (self.lasting.max(self.peak / BRIEFLY) / aim).sqrt().min(MOST_WORK / contacts as f32).min(MOST);
         // A large scene gives up that aim before it gives up speed, but is never crushed.
-        let uncrushed = (self.lasting.max(self.peak / 3.0) / CRUSHED).sqrt();
+        let uncrushed = (self.lasting.max(self.peak / 4.0) / CRUSHED).sqrt();
         let for_all = (SPREAD * self.typical / aim).sqrt().min(COUNT_FOR_ALL.max(WORK_FOR_ALL / balls as f32));
         let needed = needed.min(uncrushed.max(WORK_FOR_FEW / balls as f32).max(for_all));
         let wanted = needed.max(Self::cheap(balls)).round() as u32;
