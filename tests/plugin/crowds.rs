@@ -162,8 +162,7 @@ fn balls_left_deep_in_each_other_and_in_a_corner_come_apart_outside_it() {
             lab.run(2.0);
             assert_near(lab.overlap(), 0.0, 0.01);
             for ball in lab.all() {
-                let mut rim = (0..360).map(|degree| DVec2::from_angle(f64::from(degree).to_radians()) * 0.297);
-                assert!(!rim.any(|to| stairs.contains(ball.position + to)), "{ball:?}");
+                assert!(!circle(ball.position, 0.297).any(|point| stairs.contains(point)), "{ball:?}");
             }
         }
     }

@@ -14,6 +14,11 @@ pub fn dice(seed: u64) -> Dice {
     Dice::seed_from_u64(seed)
 }
 
+/// A point for each degree of a circle.
+pub fn circle(centre: DVec2, radius: f64) -> impl Iterator<Item = DVec2> {
+    (0..360).map(move |degree| centre + DVec2::from_angle(f64::from(degree).to_radians()) * radius)
+}
+
 pub fn xy(x: f64, y: f64) -> DVec2 {
     DVec2::new(x, y)
 }

@@ -50,7 +50,6 @@ fn assert_sleepers_are_held(lab: &mut Lab, stairs: Option<Stairs>, seed: u64) {
     let balls = lab.all();
     for (index, ball) in balls.iter().enumerate() {
         let is_solid = |point: DVec2| !room.contains(point) || stairs.is_some_and(|stairs| stairs.contains(point));
-        let rim = (0..360).map(|degree| DVec2::from_angle(f64::from(degree).to_radians()) * 1.05 * ball.radius);
         let touches = |(other_index, other): (usize, &Ball)| {
             other_index != index && other.position.distance(ball.position) < 1.02 * (other.radius + ball.radius)
         };
@@ -59,7 +58,7 @@ fn assert_sleepers_are_held(lab: &mut Lab, stairs: Option<Stairs>, seed: u64) {
             !asleep
                 || gravity == DVec2::ZERO
                 || balls.iter().enumerate().any(touches)
-                || rim.map(|to| ball.position + to).any(is_solid),
+                || circle(ball.position, 1.05 * ball.radius).any(is_solid),
             "seed {seed}: {ball:?} sleeps in the air"
         );
     }
