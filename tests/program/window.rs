@@ -1,8 +1,7 @@
-//! The real window, driven with xdotool: `xvfb-run -s "-screen 0 1280x800x24" cargo test`.
+//! The real window, driven with xdotool: `xvfb-run -s "-screen 0 1280x800x24 -noreset" cargo test`.
 
 use crate::*;
-use std::io::Read;
-use std::process::{Child, Stdio};
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 struct Running(Child);
@@ -19,13 +18,6 @@ fn xdotool(words: &str) -> Option<String> {
     output.status.success().then(|| text(&output.stdout).trim().into())
 }
 
-/// Stays connected. An X server resets when its last client leaves, and drops any that is arriving.
-fn hold_display() -> Option<Running> {
-    let client = Command::new("xdotool").args(["getmouselocation", "sleep", "900"]).stdout(Stdio::piped()).spawn();
-    let mut client = Running(client.ok()?);
-    client.0.stdout.as_mut()?.read_exact(&mut [0]).ok().map(|()| client)
-}
-
 fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
@@ -40,7 +32,7 @@ fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
 #[test]
 fn a_user_switches_scenes_adds_a_ball_moves_a_slider_and_saves() {
     let what = "the end-to-end test in a real window";
-    let (Some(display), Some(_client)) = (std::env::var_os("DISPLAY"), hold_display()) else {
+    let Some(display) = std::env::var_os("DISPLAY").filter(|_| xdotool("getmouselocation").is_some()) else {
         return leave_out(what, "it needs a display and xdotool; run the tests under xvfb-run");
     };
     if xdotool("get_num_desktops").is_some() {
