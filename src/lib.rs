@@ -81,7 +81,7 @@ mod ui;
 pub mod cli;
 
 pub use physics::{
-    BallCollisions, BallMemory, BallSetAside, Clearance, Impact, Interpolation, Load, Mass, Peg, Physics,
+    BallCollisions, BallMemory, BallSetAside, Clearance, Impact, Interpolation, Load, Mass, Obstacle, Peg, Physics,
     PhysicsPlugin, PhysicsSet, PhysicsStep, Playback, Position, Radius, Room, STEP, STEPS_PER_SECOND, Segment,
     SolverMemory, Spin, Stage, Stairs, StepReport, Struck, SurfaceKind, Track, Velocity, Workers, limits,
 };

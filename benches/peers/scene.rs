@@ -93,11 +93,11 @@ fn boulder(count: usize) -> Scene {
 
 /// A block of balls `aspect` times as wide as it is high, in shuffled order, and its width.
 fn lattice(count: usize, aspect: f64, pitch: f64, rms_speed: f64) -> (Vec<Ball>, f64) {
-    let (mut dice, columns) =
+    let (mut rng, columns) =
         (rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1), (aspect * count as f64).sqrt().ceil() as usize);
     let ball = |index: usize| {
-        let radius = dice.random_range(0.2..0.3);
-        let mut within = |most: f64| DVec2::new(dice.random_range(-most..most), dice.random_range(-most..most));
+        let radius = rng.random_range(0.2..0.3);
+        let mut within = |most: f64| DVec2::new(rng.random_range(-most..most), rng.random_range(-most..most));
         let site = (DVec2::new((index % columns) as f64, (index / columns) as f64) + 0.5) * pitch;
         Ball {
             position: site + within(pitch / 2.0 - radius - 0.005),
@@ -107,7 +107,7 @@ fn lattice(count: usize, aspect: f64, pitch: f64, rms_speed: f64) -> (Vec<Ball>,
         }
     };
     let mut balls: Vec<_> = (0..count).map(ball).collect();
-    balls.shuffle(&mut dice);
+    balls.shuffle(&mut rng);
     (balls, columns as f64 * pitch)
 }
 

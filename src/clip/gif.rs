@@ -69,7 +69,8 @@ impl Gif {
             buffer: within.map(entry).collect(),
             ..Default::default()
         };
-        (self.frames, self.previous) = (self.frames + 1, picture);
+        self.frames = self.frames + 1;
+        self.previous = picture;
         self.encoder.write_frame(&frame).map_err(io_error)
     }
 

@@ -77,7 +77,8 @@ impl History {
         let history = &mut *world.resource_mut::<Self>();
         history.samples.truncate(history.samples.partition_point(|sample| sample.time < now));
         history.impacts.truncate(history.impacts.partition_point(|impact| impact.time <= now));
-        (history.tally, history.cursor) = (tally, cursor);
+        history.tally = tally;
+        history.cursor = cursor;
         Self::sample(world);
     }
 

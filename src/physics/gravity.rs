@@ -1,43 +1,160 @@
-//! Gravity and air drag: what acts on a ball that touches nothing.
+//! Gravity and air drag: how a ball moves between impacts and kicks.
+//!
+//! They act on every ball that is awake, all the time, by the closed form in [`FreeFall`]. A ball at
+//! rest is no exception. Its contacts kick it at each substep, and it hops about a micrometre.
 
-use super::body::{Bodies, Body};
 use super::broad_phase::Grid;
+use super::packing::{Bodies, Body, State};
+use super::tolerances::TIERS;
 use super::{Physics, STEP, Stage, StepReport, Workers};
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
-/// Puts every unsupported ball on its parabola, and enters each ball's path through the step in the
-/// grid. Supported balls get their gravity from the contact solver, a substep at a time.
+/// The law dv/dt = `gravity` − `drag` v.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct FreeFall {
+    /// m/s².
+    pub gravity: DVec2,
+    /// The strength of gravity, m/s².
+    pub pull: f64,
+    /// 1/s.
+    pub drag: f64,
+}
+
+/// Where something is, and how it moves, at one moment.
+#[derive(Clone, Copy, Default)]
+pub struct Flight {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub acceleration: DVec2,
+}
+
+/// The straight line from one end of a stretch of flight to the other.
+#[derive(Clone, Copy)]
+pub struct Chord {
+    pub velocity: DVec2,
+    /// The farthest that the ball strays from it, m.
+    pub sag: f64,
+}
+
+/// Sets every ball falling, and enters the arc that it will fly through the step in the grid.
 pub fn apply_gravity(
     mut bodies: ResMut<Bodies>,
+    mut fall: ResMut<FreeFall>,
     mut grid: ResMut<Grid>,
     physics: Res<Physics>,
     workers: Res<Workers>,
     mut report: ResMut<StepReport>,
 ) {
-    let drag = HalfStepDrag::new(&physics);
-    grid.plan_paths(&mut bodies, physics.gravity, &workers, |body| {
-        body.falls = !body.rest.supported && !body.rest.asleep;
-        drag.apply(body);
+    *fall = FreeFall::new(&physics);
+    let fall = *fall;
+    let longest_hop = STEP / f64::from(TIERS[0]);
+    grid.plan_paths(&mut bodies, &workers, move |body| {
+        body.falls = body.state != State::Asleep;
+        match body.state {
+            State::Free => fall.chord(body, STEP),
+            // Its contacts will probably cancel gravity. If they do not, it gets a new path.
+            _ => Chord { velocity: body.velocity, ..fall.chord(body, longest_hop) },
+        }
     });
     report.lap(Stage::Packing);
 }
 
-/// Air drag over half a step. One half acts before the step and one after, which is accurate to
-/// second order and leaves the paths in between parabolas.
-#[derive(Clone, Copy)]
-pub struct HalfStepDrag {
-    kept: f64,
-}
-
-impl HalfStepDrag {
+impl FreeFall {
     pub fn new(physics: &Physics) -> Self {
-        // This form of exp(-x) is the same on every platform, and stays positive within the limits.
-        let x = physics.air_drag * STEP / 2.0;
-        Self { kept: (12.0 - 6.0 * x + x * x) / (12.0 + 6.0 * x + x * x) }
+        Self { gravity: physics.gravity, pull: physics.gravity.length(), drag: physics.air_drag }
     }
 
-    #[inline]
-    pub fn apply(self, body: &mut Body) {
-        body.velocity *= self.kept;
+    /// The velocity that an acceleration of 1 gives in a time t, over t, and the distance, over t².
+    /// Drag makes an acceleration die away as exp(−`drag` t). Without it, these are 1 and 1/2.
+    #[inline(always)]
+    pub fn gains(&self, time: f64) -> (f64, f64) {
+        if self.drag == 0.0 {
+            return (1.0, 0.5);
+        }
+        let distance = exponential_remainder(self.drag * time);
+        (1.0 - self.drag * time * distance, distance)
+    }
+
+    /// The same flight, `time` seconds on.
+    #[inline(always)]
+    pub fn after(&self, flight: Flight, time: f64) -> Flight {
+        let (speed, distance) = self.gains(time);
+        let Flight { position, velocity, acceleration } = flight;
+        Flight {
+            position: position + (velocity + acceleration * (distance * time)) * time,
+            velocity: velocity + acceleration * (speed * time),
+            acceleration: acceleration * (1.0 - self.drag * speed * time),
+        }
+    }
+
+    #[inline(always)]
+    fn acceleration(&self, body: &Body) -> DVec2 {
+        match body.falls {
+            true if self.drag == 0.0 => self.gravity,
+            true => self.gravity - body.velocity * self.drag,
+            false => DVec2::ZERO,
+        }
+    }
+
+    /// A ball at `time` into the step, if nothing is hit before.
+    #[inline(always)]
+    pub fn at(&self, body: &Body, time: f64) -> Flight {
+        let flight = Flight { position: body.position, velocity: body.velocity, acceleration: self.acceleration(body) };
+        self.after(flight, time - body.time)
+    }
+
+    /// Moves a ball and its clock on to `time` into the step.
+    #[inline(always)]
+    pub fn advance(&self, body: &mut Body, time: f64) {
+        let flight = self.at(body, time);
+        body.position = flight.position;
+        body.velocity = flight.velocity;
+        body.time = time;
+    }
+
+    /// The chord of a ball's flight over the next `duration` seconds.
+    #[inline(always)]
+    pub fn chord(&self, body: &Body, duration: f64) -> Chord {
+        let most_acceleration = self.pull + self.drag * body.velocity.abs().element_sum();
+        Chord {
+            velocity: body.velocity + self.acceleration(body) * (self.gains(duration).1 * duration),
+            sag: most_acceleration * duration * duration / 8.0,
+        }
+    }
+
+    /// The time, s, such that the chord of a flight of `duration` seconds runs along the starting
+    /// velocity plus gravity times it. Without drag that is half the duration.
+    pub fn lead(&self, duration: f64) -> f64 {
+        let (speed, distance) = self.gains(duration);
+        duration * distance / speed
+    }
+}
+
+/// (exp(−x) − 1 + x) / x², by its series. That loses no digits for a small x, and gives the same bits
+/// on every platform. The limit on drag keeps x under 2.
+fn exponential_remainder(x: f64) -> f64 {
+    let mut term = 0.5;
+    let mut sum = term;
+    let mut order = 2.0;
+    while sum + term != sum {
+        order += 1.0;
+        term *= -x / order;
+        sum += term;
+    }
+    sum
+}
+
+impl std::ops::Sub for Flight {
+    type Output = Self;
+
+    /// One flight as seen from another. It obeys the same law.
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self {
+            position: self.position - other.position,
+            velocity: self.velocity - other.velocity,
+            acceleration: self.acceleration - other.acceleration,
+        }
     }
 }

@@ -1,41 +1,25 @@
-//! The physics: components, parameters and the systems of one step. [`PhysicsPlugin::build`] is
-//! the schedule, read top to bottom.
+//! The physics. [`PhysicsPlugin::build`] is the schedule of a step, read top to bottom, and
+//! docs/solver.md explains its design and its words.
 
-mod between;
-mod body;
 mod broad_phase;
-mod components;
-mod easing;
-mod gather;
 mod gravity;
 mod integration;
-pub mod limits;
-mod memory;
-mod messages;
-mod obstacles;
-mod parameters;
+mod model;
+mod overlaps;
+mod packing;
 mod playback;
-mod report;
-mod sleep;
 mod solver;
 mod surfaces;
-mod tidy;
+#[cfg(test)]
+mod tests;
 mod tolerances;
 mod workers;
-mod write_back;
-pub(crate) mod xy;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
-pub use between::Interpolation;
-pub use components::{Load, Mass, Position, Radius, Spin, Track, Velocity};
-pub use memory::{BallMemory, SolverMemory};
-pub use messages::{BallSetAside, Impact, Struck, SurfaceKind};
-pub use obstacles::{Peg, Segment, Stairs};
-pub use parameters::{BallCollisions, Physics, Room};
-pub use playback::Playback;
-pub use report::{Stage, StepReport};
+pub use model::*;
+pub use playback::{Interpolation, Playback};
 pub use surfaces::Clearance;
 pub use workers::Workers;
 
@@ -66,49 +50,66 @@ pub struct PhysicsPlugin;
 
 impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
-        let step = (
-            report::start,
-            surfaces::update_surfaces,
-            broad_phase::sort_into_grid,
-            gather::gather_balls,
+        let prepare = (begin_step, surfaces::update_surfaces, packing::assign_slots, packing::pack_balls);
+        let predict = (
             gravity::apply_gravity,
             broad_phase::find_ball_pairs,
+            solver::collide_balls,
             surfaces::bounce_off_walls_and_floor,
             surfaces::collide_with_stairs,
-            surfaces::collide_with_segments_and_pegs,
-            solver::resolve_collisions,
-            integration::integrate_motion,
-            solver::remember_contacts,
-            easing::ease_overlaps,
-            surfaces::lift_out_of_solids,
-            sleep::put_calm_heaps_to_sleep,
-            write_back::write_components,
-            tidy::tidy_tables,
-            report::finish,
-        )
-            .chain();
+            surfaces::collide_with_obstacles,
+        );
+        let advance = (solver::resolve_collisions, integration::integrate_motion);
+        let finish = (
+            solver::find_islands,
+            overlaps::ease_balls_apart,
+            overlaps::push_out_of_solids,
+            solver::put_calm_islands_to_sleep,
+            packing::unpack_balls,
+            packing::tidy_tables,
+            end_step,
+        );
+        let step = (prepare.chain(), predict.chain(), advance.chain(), finish.chain()).chain();
 
         app.init_resource::<Room>()
             .init_resource::<Physics>()
-            .init_resource::<Playback>()
             .init_resource::<Workers>()
             .init_resource::<StepReport>()
             .init_resource::<SolverMemory>()
-            .init_resource::<body::Bodies>()
+            .init_resource::<gravity::FreeFall>()
+            .init_resource::<packing::Bodies>()
             .init_resource::<broad_phase::Grid>()
             .init_resource::<broad_phase::Pairs>()
             .init_resource::<surfaces::Surfaces>()
-            .init_resource::<solver::Solver>()
+            .init_resource::<overlaps::Overlaps>()
             .add_message::<Impact>()
             .add_message::<BallSetAside>()
-            .add_systems(RunFixedMainLoop, playback::run_due_steps.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
-            .add_systems(PostUpdate, (between::choose_legs, between::move_transforms).chain().in_set(Interpolation))
-            .configure_sets(PostUpdate, Interpolation.before(TransformSystems::Propagate))
-            .add_systems(PhysicsStep, step.run_if(report::parameters_are_valid).in_set(PhysicsSet::Simulate))
+            .add_plugins((solver::plugin, playback::plugin))
+            .add_systems(PhysicsStep, step.run_if(parameters_are_valid).in_set(PhysicsSet::Simulate))
             .configure_sets(PhysicsStep, (PhysicsSet::Before, PhysicsSet::Simulate, PhysicsSet::After).chain())
             .edit_schedule(PhysicsStep, |schedule| {
                 // Each system needs the one before it; the threads are used inside them.
                 schedule.set_executor(SingleThreadedExecutor::new());
             });
     }
+}
+
+/// Holds the world still, and says why, while the room or the laws are invalid.
+fn parameters_are_valid(room: Res<Room>, physics: Res<Physics>, mut said: Local<Option<limits::Refusal>>) -> bool {
+    let refusal = room.check().and(physics.check()).err();
+    if let Some(refusal) = refusal.as_ref().filter(|_| refusal != *said) {
+        error!("the physics is stopped until this is mended: {refusal}");
+    }
+    *said = refusal;
+    said.is_none()
+}
+
+fn begin_step(mut report: ResMut<StepReport>) {
+    *report = StepReport::begin();
+}
+
+fn end_step(mut report: ResMut<StepReport>, mut memory: ResMut<SolverMemory>, workers: Res<Workers>) {
+    memory.steps += 1;
+    workers.dismiss();
+    report.lap(Stage::Integration);
 }

@@ -1,55 +1,181 @@
-//! Every threshold of the solver, with its unit and its reason.
+//! Every threshold of the physics, with its unit and its reason. Lengths are shares of a ball's
+//! radius, or of the smaller of two, so that a scene behaves alike at any scale.
 
-/// Gap, as a share of the radius, under which two things touch. Far above rounding, far below sight.
+use super::STEP;
+
+// Bounce or rest.
+
+/// Gap under which two things touch. Far above rounding, far below sight.
 pub const TOUCH: f64 = 1e-4;
-/// The same for a contact that carried load in the last step, whose gap flickers as a heap settles.
-pub const LOADED_TOUCH: f64 = 2e-3;
 /// Normal speed, m/s, that counts as none. It covers the rounding of f32 contact velocities.
 pub const STILL_SPEED: f64 = 1e-6;
-/// Normal speed, m/s, over which a contact that carried load has been struck or flung.
-pub const LOADED_SPEED: f64 = 0.1;
+/// A pair rests when all its remaining bounces would be over within this time, s.
+pub const SETTLING_TIME: f64 = 2.0 * STEP;
+/// Flight between two bounces, s, that ends in rest even without losses. It bounds their number.
+pub const SHORTEST_FLIGHT: f64 = 2e-4;
+/// The widest gap that counts as rest, and the farthest that a resting pair would have flown apart.
+pub const RESTING_GAP: f64 = 0.03;
+/// An island is a *heap* when its number of balls times 1 − e is this much, since a hit that had to
+/// cross so many would keep under 1% of its speed, or when its balls bear this many times their weight.
+pub const HEAP: f32 = 10.0;
+/// Recent impacts after which a ball that hits a heap becomes part of it.
+pub const JOINING_HITS: u16 = 2;
+/// The widest gap that has a contact in a heap, where the next jolt may close it.
+pub const HEAP_GAP: f64 = 0.5;
+/// The farthest that a pair in a heap may close between two kicks. A harder hit is an impact.
+pub const HEAP_TRAVEL: f64 = DEEPEST / 2.0;
+/// A ball's count of impacts halves at each step, so it covers about this much time, s.
+pub const RECENT: f64 = 2.0 * STEP;
+/// Recent impacts that a ball can have by passing hits along a short row, without any collapse.
+pub const ORDINARY_HITS: u16 = 8;
+/// Recent impacts over which a ball is jammed, if no time passes between them.
+pub const JAMMED_HITS: u16 = 200;
+/// Impacts in a step, past which balls over that count are jammed even if time passes, so that a
+/// step always ends. It is enough for the 314,159 impacts of a mass ratio of 1e10.
+pub const MOST_IMPACTS: u64 = 500_000;
+/// What each ball adds to that limit: more than the fastest crowd that a scene may hold has.
+pub const MOST_IMPACTS_PER_BALL: u64 = 50;
 
-/// A bounce ends when gravity would cancel its rebound within this time, s. On Earth that is a hop
-/// of 0.02 mm.
-pub const SHORTEST_RISE: f64 = 1.0 / 480.0;
-/// The same without losses, s. It exists only to bound the number of bounces in a step.
-pub const SHORTEST_ELASTIC_RISE: f64 = 1e-4;
+// Impacts.
 
-/// Impacts in this step and the last, over which a crowd of lossy balls may settle early.
-pub const CROWD: u32 = 1000;
-/// Impacts of one elastic ball in one step that mark it as jammed, if no time passes between them
-/// or the reserve of work is spent.
-pub const JAMMED: u16 = 200;
-/// Travel in one substep, as a share of the radius, that is too much for a resting contact to stop.
-pub const SOFT_TRAVEL: f64 = 0.25;
+/// Impacts this close in time, s, are at one instant. Rounding alone parts them by about 1e-15.
+pub const SAME_INSTANT: f64 = 1e-11;
+/// The error in speed at which simultaneous impacts are solved, as a share of the fastest one's.
+pub const TIE_ACCURACY: f64 = 1e-13;
+/// The most rounds of that solver. What they leave closing has another impact at once.
+pub const TIE_ROUNDS: usize = 200;
+/// The error, s, to which a time of impact is found where it has no closed form.
+pub const ROOT_ACCURACY: f64 = 1e-15;
+/// The most rounds for that. Only a graze takes more than five.
+pub const ROOT_ROUNDS: usize = 60;
+/// Lines whose directions, rad, and places, m for each m from the origin, differ by less are one line.
+pub const SAME_LINE: f64 = 1e-9;
 
-/// Angular frequency of a resting contact times the substep: a period of four substeps.
+// Resting contacts.
+
+/// Angular frequency of a contact's spring times the substep: a period of four substeps.
 pub const STIFFNESS: f32 = std::f32::consts::FRAC_PI_2;
-/// Damping ratio of a resting contact.
-pub const DAMPING: f32 = 5.0;
-/// Overlap, as a share of the distance between centres, that f32 rounding alone can show.
-pub const DEAD_ZONE: f64 = 1e-6;
-/// Contact force, as a share of a ball's weight, under which it is still in free flight.
+/// The time, s, in which a contact gives way to a new load. That damps ringing of about this period best,
+/// and a heap rings at a few hertz whatever its substeps are.
+pub const CREEP_TIME: f32 = 0.2;
+/// Speed, radii a second, at which a contact undoes the overlap that its load does not explain.
+pub const RECOVERY: f32 = 0.25;
+/// The share of its force that a contact drops in each substep in which it parts at over twice that speed.
+/// Contacts in a heap keep theirs, because there the load comes straight back and they would sink.
+pub const LETTING_GO: f32 = 0.2;
+/// Overlap from which a contact has no friction. That could lock a wedge of squeezed balls for good.
+pub const SLIPPERY_OVERLAP: f32 = 0.08;
+/// Load, as a share of a ball's weight, under which nothing supports it.
 pub const SUPPORT: f64 = 1e-3;
 
-/// Speed, in radii a second, at which squeezed balls may lift their load as they regain their shape.
-pub const RECOVERY: f64 = 0.15;
+// Islands and their substeps.
 
-/// Overlap that no force explains, as a share of the radius, over which balls are eased apart.
-pub const EASE_FROM: f64 = 5e-4;
-/// Between balls that bear load, such overlap up to this share of the radius is left to the contact.
-/// Easing it would shove their neighbours, and keep a deep heap churning.
-pub const BORNE: f32 = 0.25;
-/// The share of the radius that a contact takes over of it in a step.
-pub const BORNE_PER_STEP: f32 = 0.01;
-/// The farthest that easing moves a ball in a step, as a share of its radius.
+/// The numbers of substeps that an island may have. Wider gaps would waste work on a large island, and
+/// narrower ones would spread the small islands too thinly to fill vectors.
+pub const TIERS: [u32; 21] = [4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512];
+/// The deepest overlap that an island's substeps aim at: about what the eye starts to notice.
+pub const OVERLAP: f32 = 0.05;
+/// The same while it flows, when no eye could follow one ball. It stays well short of [`DEEPEST`].
+pub const FLOWING_OVERLAP: f32 = 0.15;
+/// The same in a heap, as far as [`CHEAP_WORK`] goes.
+pub const CHEAP_OVERLAP: f32 = 0.015;
+/// The same in any other island, where a hit costs a contact about that much depth. It is also the
+/// overlap that keeps an island awake if no load explains it.
+pub const FINE_OVERLAP: f32 = 0.005;
+/// The mean speed, radii a second, from which an island flows.
+pub const FLOWING: f32 = 0.3;
+/// Balls times substeps that are cheap: about half a millisecond.
+pub const CHEAP_WORK: f32 = 8000.0;
+/// Balls times substeps that no roundness is worth: about a second.
+pub const MOST_WORK: f32 = 1e7;
+/// An island of up to this many balls may be a textbook case. It comes to rest exactly, is never a
+/// heap, and sleeps only when it is quite still.
+pub const SMALL_ISLAND: u32 = 8;
+/// The fewest substeps of a small island. On a curve they keep a ball's energy to a few millionths.
+pub const SMALL_ISLAND_SUBSTEPS: f32 = 16.0;
+/// The shares of a rise and of a fall in its load that an island follows in one step.
+pub const STIFFENING: f32 = 0.5;
+pub const SOFTENING: f32 = 0.015;
+/// Softening and stiffening a heap in time with its own ringing would keep that going, as on a swing.
+/// So each such reversal halves its rate of softening, which then regains this factor a step.
+pub const FORGIVING: f32 = 1.001;
+/// An island moves down a tier only with this factor to spare, because doing so makes it ring.
+pub const TIER_HYSTERESIS: f32 = 1.1;
+/// An island is locked when surfaces bear it with this many times the force that its weight and its
+/// motion can explain. Only friction that holds it down can do that.
+pub const LOCKED: f32 = 1.05;
+/// An island whose load calls for fewer substeps than this bears none. One ball's weight calls for 0.2.
+pub const LEAST_NEED: f32 = 0.01;
+
+// Sleep.
+
+/// Speed, radii a second, under which a ball in a heap is calm.
+pub const CALM: f32 = 0.05;
+/// Speed, radii a second, under which a ball is quite still.
+pub const QUITE_STILL: f32 = 1e-6;
+/// Steps for which an island must be calm before it sleeps.
+pub const CALM_STEPS: u32 = 45;
+/// The factor by which its top speed must rise in that time to count as gathering, and not as noise.
+pub const GATHERING: f32 = 1.02;
+/// Speed, radii a second, under which a ball bounces off a sleeping heap without waking it.
+pub const GENTLE: f64 = 0.1;
+
+// Overlaps that no load explains.
+
+/// The most that any ball may overlap anything. In a heap the contacts undo that much by themselves.
+pub const DEEPEST: f64 = 0.25;
+/// Overlap that is left alone in any ball.
+pub const SLOP: f64 = 5e-4;
+/// The farthest that easing moves a ball in a step.
 pub const EASE_TRAVEL: f64 = 0.4;
-/// The deepest that a ball is ever left in a surface, as a share of its radius.
-pub const DEEPEST: f64 = 0.5;
+/// Rounds of easing in a step, and of pushing one ball out of the surfaces that meet in a corner.
+pub const EASE_ROUNDS: usize = 4;
+/// An overlap that is only rounding.
+pub const ROUNDING: f64 = 1e-9;
 
-/// Speed of a ball in a heap, in radii a second, under which it may sleep.
-pub const CALM: f64 = 0.01;
-/// The same for a ball that no other presses on, which may be rolling slowly for good reason.
-pub const CALM_ALONE: f64 = 1e-6;
-/// Speed, in radii a second, over which a ball wakes the sleepers that it comes near.
-pub const BRISK: f64 = 0.1;
+// The rest only share out work. Any values give right results, and these give them sooner.
+
+/// The room around a free ball in its tube, which lets it be found touching another.
+pub const FREE_MARGIN: f64 = 2e-3;
+/// The most room around a jostled ball in its tube, and the share of its travel that it gets as room.
+pub const JOSTLED_MARGIN: f64 = 0.25;
+/// The error of a coordinate that is kept as f32, as a share of it, with some to spare.
+pub const F32_ERROR: f64 = 1e-6;
+/// Balls that the grid's layout is chosen from.
+pub const LAYOUT_SAMPLES: usize = 128;
+/// How much larger cells are than the sample needs, for the other balls and for those that speed up.
+pub const CELL_SPARE: f64 = 1.2;
+/// How much wider than the sample the grid is on each side, as a share of it.
+pub const GRID_SPARE: f64 = 0.06;
+/// Entries of the grid for each ball. Sparser scenes fold.
+pub const CELLS_PER_BALL: usize = 3;
+/// What an outlier costs, in searches of cells that fit the typical ball tightly.
+pub const OUTLIER_COST: f64 = 60.0;
+/// The side of a cell of the outliers' grid, in cells of the main one.
+pub const OUTLIER_CELL: f64 = 4.0;
+/// How much larger than needed an outlier's box is, so that a small knock does not list it anew.
+pub const OUTLIER_SPARE: f64 = 1.05;
+/// The share of a grid over which an item is in no cell, because any search is likely to meet it.
+pub const WIDE_ITEM: f64 = 0.25;
+/// About the most entries in a grid of surfaces, however long or large they are.
+pub const MOST_SURFACE_ENTRIES: f64 = 2e6;
+/// Balls in the smallest job for a thread. Fewer cost more to hand over than to do.
+pub const BALLS_PER_JOB: usize = 1024;
+/// The most strips. Each adds a seam, which one thread solves.
+pub const MOST_STRIPS: usize = 16;
+/// Sleepers are parked while at most one ball in this many is awake.
+pub const PARKING_RATIO: usize = 8;
+/// Steps between checks of the order of the balls' tables.
+pub const TIDYING_STEPS: u64 = 60;
+/// Balls that fit in a core's cache in any order.
+pub const BALLS_IN_CACHE: usize = 4096;
+/// Balls in a tile of a large gas. A scene of under half as many is not tiled.
+pub const BALLS_PER_TILE: usize = 10_000;
+/// Columns of cells that a tile has at least, or its borders would cost more than it saves.
+pub const NARROWEST_TILE: usize = 40;
+/// The least and the most columns in a tile's border. A dense gas carries errors farther.
+pub const TILE_BORDERS: [usize; 2] = [5, 18];
+/// Steps that pass without tiles after they have failed in a way that a wider border cannot mend.
+pub const TILE_PAUSE: u64 = 10;
+/// Steps after which a border is narrowed again.
+pub const TILE_NARROWING: u64 = 60;

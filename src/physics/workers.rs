@@ -1,6 +1,7 @@
 //! The threads that share a step's work.
 
 use bevy::prelude::*;
+use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -15,13 +16,15 @@ pub struct Workers {
     helpers: Option<ThreadPool>,
     /// Odd while the helpers are standing by.
     shift: Arc<AtomicU64>,
+    /// The vector instructions to use. Results are the same for any.
+    pub(crate) simd: Level,
 }
 
 impl Workers {
     /// Workers on `threads` threads in all, or on one if the system grants no more.
     pub fn new(threads: usize) -> Self {
         let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).thread_name(|i| format!("carom-{i}")).build();
-        Self { helpers: (threads > 1).then(pool).and_then(Result::ok), shift: default() }
+        Self { helpers: (threads > 1).then(pool).and_then(Result::ok), shift: default(), simd: Level::new() }
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::{Ball, Emitter, FORMAT, Scatter, Scene, Span};
 use crate::physics::limits::{self, Limit, Refusal};
-use crate::physics::{BallCollisions, Clearance, Physics, Room, STEP};
+use crate::physics::{BallCollisions, Clearance, Obstacle, Physics, Room, STEP};
 use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
 use std::f64::consts::PI;
@@ -46,17 +46,16 @@ impl Scene {
         self.physics.check().map_err(|refusal| refusal.within("physics"))?;
         CLICK_COUNT.check("click.count", self.click.count.into())?;
         limits::VELOCITY.check_xy("click.velocity", self.click.velocity.unwrap_or_default().into())?;
-        each("stairs", &self.stairs, |stairs| stairs.check())?;
-        each("segments", &self.segments, |segment| segment.check())?;
-        each("pegs", &self.pegs, |peg| peg.check())?;
+        for (table, index, obstacle) in self.named_obstacles() {
+            obstacle.check().map_err(|refusal| refusal.within(format!("{table}[{index}]")))?;
+        }
         each("scatter", &self.scatter, |scatter| scatter.check(&self.room))?;
         each("emitters", &self.emitters, |emitter| emitter.check(&self.room))?;
         EMITTERS.check("emitters", self.emitters.len() as f64)?;
         EMITTERS.check("scatter", self.scatter.len() as f64)?;
 
-        let steps: f64 = self.stairs.iter().map(|stairs| f64::from(stairs.steps)).sum();
-        limits::OBSTACLES
-            .check("segments, pegs and steps in all", steps + (self.segments.len() + self.pegs.len()) as f64)?;
+        let parts = |obstacle| if let Obstacle::Stairs(stairs) = obstacle { f64::from(stairs.steps) } else { 1.0 };
+        limits::OBSTACLES.check("segments, pegs and steps in all", self.obstacles().map(parts).sum())?;
         let random =
             self.scatter.iter().map(|s| s.count).chain(self.emitters.iter().map(|e| e.limit.saturating_sub(e.poured)));
         limits::BALLS.check("balls in all", random.map(f64::from).sum::<f64>() + self.balls.len() as f64)
@@ -134,7 +133,9 @@ fn free_share(clearance: &mut Clearance, [x, y]: [Span; 2]) -> f64 {
 pub fn check_pace(room: &Room, kinds: impl Iterator<Item = (f64, f64, f64)>) -> Result<(), Refusal> {
     let (mut count, mut widths, mut squares) = (0.0, 0.0, 0.0);
     for (number, radius, speed) in kinds {
-        (count, widths, squares) = (count + number, widths + 4.0 * number * radius, squares + number * speed * speed);
+        count = count + number;
+        widths = widths + 4.0 * number * radius;
+        squares = squares + number * speed * speed;
     }
     let impacts = (squares / count).sqrt() * STEP * widths / (room.width * room.height);
     match count > 50.0 && impacts > MOST_IMPACTS {

@@ -1,6 +1,6 @@
 //! Pours balls into free space, for emitters and for the mouse.
 
-use super::{Ball, Dice, Emitter, Scatter, Scene, Span, add_balls, dice};
+use super::{Ball, Emitter, Scatter, Scene, SeededRng, Span, add_balls, seeded_rng};
 use crate::physics::{BallCollisions, Position, Radius, STEP, SolverMemory};
 use bevy::math::DVec2;
 use bevy::prelude::{Resource, World, default};
@@ -34,7 +34,7 @@ impl Emitter {
 }
 
 /// Makes up to `count` balls in the nozzle, clear of everything else.
-pub fn pour(world: &mut World, recipe: &Scatter, nozzle: &Nozzle, count: usize, dice: &mut Dice) -> Vec<Ball> {
+pub fn pour(world: &mut World, recipe: &Scatter, nozzle: &Nozzle, count: usize, rng: &mut SeededRng) -> Vec<Ball> {
     let reach = (nozzle.sides[0].abs() + nozzle.sides[1].abs()) / 2.0 + recipe.radius.max;
     let collide = world.resource::<Scene>().physics.ball_collisions != BallCollisions::Off;
     let mut balls = world.query::<(&Position, &Radius)>();
@@ -42,9 +42,9 @@ pub fn pour(world: &mut World, recipe: &Scatter, nozzle: &Nozzle, count: usize, 
     let mut clearance = world.resource::<Scene>().clearance([nozzle.centre - reach, nozzle.centre + reach], in_the_way);
     let mut poured: Vec<Ball> = Vec::new();
     for _ in 0..count {
-        let mut ball = recipe.ball(nozzle.centre, dice);
+        let mut ball = recipe.ball(nozzle.centre, rng);
         let spot =
-            || nozzle.centre + nozzle.sides.map(|side| side * dice.random_range(-0.5..0.5)).into_iter().sum::<DVec2>();
+            || nozzle.centre + nozzle.sides.map(|side| side * rng.random_range(-0.5..0.5)).into_iter().sum::<DVec2>();
         let apart =
             |spot: DVec2| poured.iter().all(|other| other.position.distance(spot) >= other.radius + ball.radius);
         let free = std::iter::repeat_with(spot)
@@ -73,7 +73,7 @@ pub fn run_emitters(world: &mut World) {
         if count > 0 {
             let nozzle = Nozzle { centre: emitter.position, sides: [emitter.across(), emitter.velocity * STEP] };
             let balls =
-                pour(world, &emitter.recipe(), &nozzle, count, &mut dice(seed, (step + 1) << 20 | index as u64));
+                pour(world, &emitter.recipe(), &nozzle, count, &mut seeded_rng(seed, (step + 1) << 20 | index as u64));
             world.resource_mut::<Poured>().0[index] += balls.len() as u32;
             add_balls(world, balls);
         }

@@ -1,9 +1,11 @@
 //! Scenes: the file format, its validation, and putting a scene into the world and taking it out.
 
+mod ball_state;
 mod builtin;
 mod check;
 mod emitters;
 mod format;
+mod obstacles;
 mod overrides;
 mod read;
 mod scatter;
@@ -13,16 +15,15 @@ mod spawn;
 mod tests;
 mod write;
 
+pub use ball_state::{BallHistory, BallHistoryData, BallId, BallState, BallStateData, Species, ball_state};
 pub use builtin::{BUILT_IN, find_built_in};
 pub use check::{RATE, SPECIES, check_fall, check_pace};
 pub use emitters::{Nozzle, Poured, pour};
 pub use format::{Ball, ClickAction, Emitter, FORMAT, Instrument, MassRule, Scatter, Scene, Span};
 pub use overrides::Override;
 pub use read::{Source, load, parse};
-pub use scatter::{Dice, dice};
-pub use spawn::{
-    BallId, BallState, NextId, Species, add_balls, ball_state, capture, clear_balls, start, sync_settings,
-};
+pub use scatter::{SeededRng, seeded_rng};
+pub use spawn::{NextId, add_balls, capture, clear_balls, start, sync_settings};
 pub use write::write_toml;
 
 use crate::physics::{PhysicsSet, PhysicsStep};

@@ -1,6 +1,7 @@
 //! `--set KEY=VALUE`: one key of a scene, changed from the command line.
 
 use super::Scene;
+use super::obstacles::OBSTACLE_TABLES;
 use super::read::explain;
 use std::fmt;
 use std::str::FromStr;
@@ -14,17 +15,17 @@ pub struct Override {
 
 /// One step of the way to a value: `balls[2].mass` is a key, an index and a key.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum PathPart {
     Key(String),
     Index(usize),
 }
 
-pub fn steps(key: &str) -> Vec<Step> {
+pub fn steps(key: &str) -> Vec<PathPart> {
     let parts = key.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty());
-    parts.map(|part| part.parse().map_or_else(|_| Step::Key(part.into()), Step::Index)).collect()
+    parts.map(|part| part.parse().map_or_else(|_| PathPart::Key(part.into()), PathPart::Index)).collect()
 }
 
-impl Step {
+impl PathPart {
     pub fn join(steps: &[Self]) -> String {
         let text = |step: &Self| match step {
             Self::Key(key) => format!(".{key}"),
@@ -34,8 +35,10 @@ impl Step {
     }
 }
 
-/// The tables that a scene may have several of.
-const LISTS: [&str; 6] = ["balls", "scatter", "emitters", "stairs", "segments", "pegs"];
+/// Whether a scene may have several of a table.
+fn is_list(table: &str) -> bool {
+    ["balls", "scatter", "emitters"].contains(&table) || OBSTACLE_TABLES.contains(&table)
+}
 
 impl Override {
     pub fn new(key: &str, value: impl ToString) -> Self {
@@ -43,10 +46,10 @@ impl Override {
     }
 
     /// The way to the value. `scatter.count` means that of the first scatter.
-    fn steps(&self) -> Vec<Step> {
+    fn steps(&self) -> Vec<PathPart> {
         let mut steps = steps(&self.key);
-        if matches!(&steps[..], [Step::Key(table), Step::Key(_), ..] if LISTS.contains(&table.as_str())) {
-            steps.insert(1, Step::Index(0));
+        if matches!(&steps[..], [PathPart::Key(table), PathPart::Key(_), ..] if is_list(table)) {
+            steps.insert(1, PathPart::Index(0));
         }
         steps
     }
@@ -59,20 +62,20 @@ impl Override {
     pub fn apply(&self, scene: &mut Scene) -> Result<(), String> {
         let steps = self.steps();
         // A long list of balls makes the trip through TOML only if it has to.
-        let balls = (steps.first() != Some(&Step::Key("balls".into()))).then(|| std::mem::take(&mut scene.balls));
+        let balls = (steps.first() != Some(&PathPart::Key("balls".into()))).then(|| std::mem::take(&mut scene.balls));
         let mut root = Value::try_from(&*scene).map_err(|error| error.to_string())?;
         let mut slot = &mut root;
         for (depth, step) in steps.iter().enumerate() {
             let inner = match (step, slot) {
-                (Step::Key(key), Value::Table(table)) => {
-                    let list = depth == 0 && LISTS.contains(&key.as_str());
+                (PathPart::Key(key), Value::Table(table)) => {
+                    let list = depth == 0 && is_list(key);
                     Some(
                         table
                             .entry(key)
                             .or_insert_with(|| if list { Value::Array(Vec::new()) } else { Table::new().into() }),
                     )
                 }
-                (Step::Index(index), Value::Array(list)) => {
+                (PathPart::Index(index), Value::Array(list)) => {
                     if depth == 1 && *index == list.len() {
                         list.push(Table::new().into());
                     }
@@ -80,7 +83,8 @@ impl Override {
                 }
                 _ => None,
             };
-            slot = inner.ok_or_else(|| format!("--set {self}: the scene has no {}", Step::join(&steps[..=depth])))?;
+            slot =
+                inner.ok_or_else(|| format!("--set {self}: the scene has no {}", PathPart::join(&steps[..=depth])))?;
         }
         // Text needs no quotes, and stays text even if it looks like a number.
         let parsed = self.value.trim().parse::<Value>().ok().filter(|value| value.is_str() || !slot.is_str());

@@ -1,7 +1,7 @@
 //! Reads a scene, and says where it is wrong if it is.
 
 use super::check::check_format;
-use super::overrides::{Override, Step, steps};
+use super::overrides::{Override, PathPart, steps};
 use super::sections::{Run, ball_runs, without};
 use super::{BUILT_IN, Ball, Scene, find_built_in};
 use crate::physics::limits::{self, Refusal};
@@ -161,10 +161,10 @@ impl File<'_> {
         })?;
         serde_path_to_error::deserialize(document).map_err(|error| {
             let mut key = steps(&error.path().to_string());
-            if let (Some(run), Some(Step::Index(index))) = (run, key.get_mut(1)) {
+            if let (Some(run), Some(PathPart::Index(index))) = (run, key.get_mut(1)) {
                 *index += run.first;
             }
-            self.blame(line(error.inner()), &Refusal::new(Step::join(&key), explain(error.inner().message())))
+            self.blame(line(error.inner()), &Refusal::new(PathPart::join(&key), explain(error.inner().message())))
         })
     }
 
@@ -179,7 +179,7 @@ impl File<'_> {
     fn line_of(&self, key: &str) -> Option<usize> {
         let mut key = steps(key);
         let run = match &mut key[..] {
-            [Step::Key(table), Step::Index(index), ..] if table == "balls" => {
+            [PathPart::Key(table), PathPart::Index(index), ..] if table == "balls" => {
                 self.runs.iter().rfind(|run| run.first <= *index).inspect(|run| *index -= run.first)
             }
             _ => None,
@@ -190,11 +190,12 @@ impl File<'_> {
         let (mut value, mut offset) = (&root, None);
         for step in &key {
             let inner = match step {
-                Step::Key(name) => value.get(name.as_str()),
-                Step::Index(index) => value.get(*index),
+                PathPart::Key(name) => value.get(name.as_str()),
+                PathPart::Index(index) => value.get(*index),
             };
             let Some(inner) = inner else { break };
-            (value, offset) = (inner.get_ref(), Some(inner.span().start));
+            value = inner.get_ref();
+            offset = Some(inner.span().start);
         }
         offset.map(|offset| self.line_at(offset, run))
     }

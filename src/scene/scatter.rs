@@ -1,7 +1,7 @@
 //! Makes random balls, and finds them places apart from each other.
 
 use super::{Ball, Emitter, MassRule, Scatter, Scene, Span};
-use crate::physics::{Clearance, Peg, Room};
+use crate::physics::{Clearance, Obstacle, Peg, Room};
 use crate::view::Colour;
 use bevy::color::Color;
 use bevy::math::DVec2;
@@ -11,21 +11,22 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Gamma, UnitCircle};
 use std::f64::consts::PI;
 
-/// A generator whose numbers are the same on every platform and in every release of `rand`.
-pub type Dice = rand::rngs::Xoshiro256PlusPlus;
+/// A generator whose numbers are the same on every platform and in every release of `rand`. What that
+/// crate makes of them, such as a shuffle, may change with its release.
+pub type SeededRng = rand::rngs::Xoshiro256PlusPlus;
 
-/// Dice of their own for each `purpose`, so that one part of a scene does not reshuffle the others.
-pub fn dice(seed: u64, purpose: u64) -> Dice {
-    Dice::seed_from_u64(Dice::seed_from_u64(seed).random::<u64>() ^ purpose)
+/// A generator of its own for each `purpose`, so that one part of a scene does not reshuffle the others.
+pub fn seeded_rng(seed: u64, purpose: u64) -> SeededRng {
+    SeededRng::seed_from_u64(SeededRng::seed_from_u64(seed).random::<u64>() ^ purpose)
 }
 
-pub fn random_colour(dice: &mut Dice) -> Colour {
-    Color::hsl(dice.random_range(0.0..360.0), 0.85, 0.6).into()
+pub fn random_colour(rng: &mut SeededRng) -> Colour {
+    Color::hsl(rng.random_range(0.0..360.0), 0.85, 0.6).into()
 }
 
 impl Span {
-    fn draw(self, dice: &mut Dice) -> f64 {
-        self.min + (self.max - self.min) * dice.random::<f64>()
+    fn draw(self, rng: &mut SeededRng) -> f64 {
+        self.min + (self.max - self.min) * rng.random::<f64>()
     }
 
     fn scaled(self, factor: f64) -> Self {
@@ -63,21 +64,21 @@ impl Scatter {
     }
 
     /// One random ball at `position`.
-    pub fn ball(&self, position: DVec2, dice: &mut Dice) -> Ball {
+    pub fn ball(&self, position: DVec2, rng: &mut SeededRng) -> Ball {
         let gamma = self.radius_shape.and_then(|shape| Gamma::new(shape, self.radius.middle() / shape).ok());
         let within = |radius: &f64| (self.radius.min..=self.radius.max).contains(radius);
-        let drawn = gamma.and_then(|gamma| gamma.sample_iter(&mut *dice).take(20).find(within));
-        let radius = drawn.unwrap_or_else(|| self.radius.draw(dice));
-        let direction = DVec2::from_array(UnitCircle.sample(dice));
-        let velocity = DVec2::new(self.vx.draw(dice), self.vy.draw(dice)) + direction * self.speed.draw(dice);
-        let colour = self.colour.or_else(|| Some(random_colour(dice)));
+        let drawn = gamma.and_then(|gamma| gamma.sample_iter(&mut *rng).take(20).find(within));
+        let radius = drawn.unwrap_or_else(|| self.radius.draw(rng));
+        let direction = DVec2::from_array(UnitCircle.sample(rng));
+        let velocity = DVec2::new(self.vx.draw(rng), self.vy.draw(rng)) + direction * self.speed.draw(rng);
+        let colour = self.colour.or_else(|| Some(random_colour(rng)));
         Ball { position, velocity, radius, mass: self.mass_of(radius), spin: 0.0, colour, species: self.species }
     }
 
     /// Appends the balls. Each gets a site of its own on a honeycomb, and a random place within it.
     /// The honeycomb is refined until enough sites are free; where the balls then overlap, the
     /// physics eases them apart.
-    fn place(&self, room: &Room, clearance: &mut Clearance, dice: &mut Dice, balls: &mut Vec<Ball>) {
+    fn place(&self, room: &Room, clearance: &mut Clearance, rng: &mut SeededRng, balls: &mut Vec<Ball>) {
         let ([x, y], count, largest) = (self.region(room), self.count as usize, self.radius.max);
         let middle = DVec2::new(x.middle(), y.middle());
         let extent = (DVec2::new(x.max - x.min, y.max - y.min) - 2.0 * largest).max(DVec2::ZERO);
@@ -98,11 +99,11 @@ impl Scatter {
         if sites.is_empty() {
             sites.push(middle);
         }
-        sites.shuffle(dice);
+        sites.shuffle(rng);
         for &site in sites.iter().cycle().take(count) {
-            let mut ball = self.ball(site, dice);
-            let play = DVec2::from_array(UnitCircle.sample(dice))
-                * dice.random::<f64>().sqrt()
+            let mut ball = self.ball(site, rng);
+            let play = DVec2::from_array(UnitCircle.sample(rng))
+                * rng.random::<f64>().sqrt()
                 * (pitch / 2.0 - ball.radius).max(0.0);
             let moved = (site + play).clamp(middle - extent / 2.0, middle + extent / 2.0);
             if clearance.fits(moved, ball.radius) {
@@ -151,31 +152,28 @@ impl Scene {
         let needed = self.scatter.iter().map(Scatter::covered_area).sum::<f64>() / fill;
         let factor = (needed / (self.room.width * self.room.height)).sqrt();
         if factor > 1.0 + 1e-9 {
-            (self.room.width, self.room.height) =
-                ((self.room.width * factor).ceil(), (self.room.height * factor).ceil());
+            self.room.width = (self.room.width * factor).ceil();
+            self.room.height = (self.room.height * factor).ceil();
             for scatter in &mut self.scatter {
-                (scatter.x, scatter.y) = (scatter.x.map(|x| x.scaled(factor)), scatter.y.map(|y| y.scaled(factor)));
+                scatter.x = scatter.x.map(|x| x.scaled(factor));
+                scatter.y = scatter.y.map(|y| y.scaled(factor));
             }
         }
     }
 
     /// The free space around the obstacles and `balls`, for balls that lie within a box.
     pub fn clearance(&self, [low, high]: [DVec2; 2], balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
-        let is_near = |min: DVec2, max: DVec2| min.cmple(high).all() && max.cmpge(low).all();
-        let stairs: Vec<_> = (self.stairs.iter().copied())
-            .filter(|stairs| is_near(stairs.top_left.with_y(0.0), stairs.tread(stairs.steps).with_y(stairs.top_left.y)))
-            .collect();
-        let segments: Vec<_> = (self.segments.iter().copied())
-            .filter(|line| is_near(line.from.min(line.to), line.from.max(line.to)))
-            .collect();
-        let discs = self.pegs.iter().copied().chain(balls.map(|(position, radius)| Peg::new(position, radius)));
-        let discs = discs.filter(|disc| is_near(disc.position - disc.radius, disc.position + disc.radius));
-        Clearance::new(&self.room, &stairs, &segments, discs)
+        let is_near = |obstacle: &Obstacle| {
+            let [min, max] = obstacle.bounds();
+            min.cmple(high).all() && max.cmpge(low).all()
+        };
+        let discs = balls.map(|(position, radius)| Peg::new(position, radius).into());
+        Clearance::around(&self.room, self.obstacles().chain(discs).filter(is_near))
     }
 
     /// Every ball at the start, in the order of their ids.
     pub fn starting_balls(&self) -> Vec<Ball> {
-        let mut colours = dice(self.seed, 0);
+        let mut colours = seeded_rng(self.seed, 0);
         let coloured =
             |ball: &Ball| Ball { colour: ball.colour.or_else(|| Some(random_colour(&mut colours))), ..*ball };
         let mut balls: Vec<_> = self.balls.iter().map(coloured).collect();
@@ -183,7 +181,7 @@ impl Scene {
             let ([x, y], largest) = (scatter.region(&self.room), scatter.radius.max);
             let corners = [DVec2::new(x.min, y.min) - largest, DVec2::new(x.max, y.max) + largest];
             let mut clearance = self.clearance(corners, balls.iter().map(|ball| (ball.position, ball.radius)));
-            scatter.place(&self.room, &mut clearance, &mut dice(self.seed, purpose), &mut balls);
+            scatter.place(&self.room, &mut clearance, &mut seeded_rng(self.seed, purpose), &mut balls);
         }
         balls
     }

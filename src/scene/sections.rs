@@ -24,14 +24,16 @@ pub fn ball_runs(text: &str) -> Vec<Run> {
             let header = text[start..].chars().filter(|c| !matches!(c, ' ' | '\t' | '"' | '\''));
             let is_ball = header.take(9).eq("[[balls]]".chars());
             if let Some(run) = runs.last_mut().filter(|run| open && (!is_ball || run.count == BALLS_PER_RUN)) {
-                (run.bytes.end, open) = (start, false);
+                run.bytes.end = start;
+                open = false;
             }
             if is_ball {
                 if !open {
                     runs.push(Run { bytes: start..text.len(), first: balls, count: 0 });
                 }
                 runs.last_mut().into_iter().for_each(|run| run.count += 1);
-                (open, balls) = (true, balls + 1);
+                open = true;
+                balls = balls + 1;
             }
         }
         match token.kind() {

@@ -1,62 +1,22 @@
 //! Puts a scene into the world, and reads the present state back as a scene.
 
-use super::{Ball, Poured, Scene};
-use crate::physics::{Mass, Position, Radius, SolverMemory, Spin, StepReport, Velocity, limits};
-use crate::view::Colour;
-use bevy::ecs::component::Mutable;
+use super::obstacles::sync_obstacles;
+use super::{Ball, BallId, BallState, Poured, Scene, ball_state};
+use crate::physics::{SolverMemory, StepReport, limits};
 use bevy::prelude::*;
 use std::sync::Arc;
-
-/// A ball's number in tables and logs, counted from 0 in the order that the balls were added.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BallId(pub u32);
-
-/// The kind of a ball, for the instruments.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Species(pub u8);
 
 /// The id of the next ball to be added.
 #[derive(Resource, Clone, Copy, Default)]
 pub struct NextId(pub u32);
-
-/// The components that make up a [`Ball`].
-pub type BallState = (Position, Velocity, Radius, Mass, Spin, Colour, Species);
-
-impl From<Ball> for BallState {
-    fn from(ball: Ball) -> Self {
-        let Ball { position, velocity, radius, mass, spin, colour, species } = ball;
-        (
-            Position(position),
-            Velocity(velocity),
-            Radius(radius),
-            Mass(mass),
-            Spin(spin),
-            colour.unwrap_or_default(),
-            Species(species),
-        )
-    }
-}
-
-pub fn ball_state(entity: EntityRef) -> Option<Ball> {
-    let (position, velocity, radius, mass, spin, colour, species) =
-        entity.get_components::<(&Position, &Velocity, &Radius, &Mass, &Spin, &Colour, &Species)>().ok()?;
-    Some(Ball {
-        position: position.0,
-        velocity: velocity.0,
-        radius: radius.0,
-        mass: mass.0,
-        spin: spin.0,
-        colour: Some(*colour),
-        species: species.0,
-    })
-}
 
 /// Starts the world's [`Scene`] from its beginning.
 pub fn start(world: &mut World) {
     clear_balls(world);
     sync_settings(world);
     let scene = world.resource::<Scene>();
-    let (balls, poured) = (scene.starting_balls(), scene.emitters.iter().map(|emitter| emitter.poured).collect());
+    let balls = scene.starting_balls();
+    let poured = scene.emitters.iter().map(|emitter| emitter.poured).collect();
     world.insert_resource(Poured(poured));
     world.insert_resource(NextId::default());
     world.insert_resource(SolverMemory::default());
@@ -79,8 +39,9 @@ pub fn add_balls(world: &mut World, mut balls: Vec<Ball>) {
     let first = world.resource::<NextId>().0;
     world.resource_mut::<NextId>().0 += balls.len() as u32;
     // From left to right is about the order of the grid, which saves the physics putting them in it.
-    let mut order: Vec<_> = (0..).zip(&balls).map(|(index, ball)| (ball.position.x, index)).collect();
-    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // It also keeps the order of the list from changing any result.
+    let mut order: Vec<_> = (0..).zip(&balls).map(|(index, ball)| (ball.position, index)).collect();
+    order.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     world.spawn_batch(
         order.into_iter().map(|(_, index)| (BallState::from(balls[index as usize]), BallId(first + index))),
     );
@@ -91,25 +52,8 @@ pub fn sync_settings(world: &mut World) {
     world.resource_scope(|world, scene: Mut<Scene>| {
         world.insert_resource(scene.room);
         world.insert_resource(scene.physics);
-        sync_obstacles(world, &scene.stairs);
-        sync_obstacles(world, &scene.segments);
-        sync_obstacles(world, &scene.pegs);
+        sync_obstacles(world, &scene);
     });
-}
-
-/// Keeps the entities in the order of `wanted`, since the order of surfaces is part of the result.
-fn sync_obstacles<T: Component<Mutability = Mutable> + Copy + PartialEq>(world: &mut World, wanted: &[T]) {
-    let (mut wanted, mut spare) = (wanted.iter().copied(), Vec::new());
-    for (entity, mut obstacle) in world.query::<(Entity, &mut T)>().iter_mut(world) {
-        match wanted.next() {
-            Some(value) => _ = obstacle.set_if_neq(value),
-            None => spare.push(entity),
-        }
-    }
-    for entity in spare.into_iter().rev() {
-        world.despawn(entity);
-    }
-    world.spawn_batch(wanted);
 }
 
 /// The present state as a scene that lists every ball.
@@ -131,10 +75,4 @@ pub fn capture(world: &mut World) -> Scene {
         emitter.poured = *poured;
     }
     scene
-}
-
-impl BallId {
-    pub fn find(self, world: &mut World) -> Option<Entity> {
-        world.query::<(Entity, &Self)>().iter(world).find(|(_, id)| **id == self).map(|(entity, _)| entity)
-    }
 }

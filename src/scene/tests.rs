@@ -140,7 +140,22 @@ fn a_file_of_format_1_with_every_key_still_opens_whole() {
     let text = include_str!("../../tests/format-1.toml");
     let mut written = Vec::new();
     write_toml(&read(text, &[]).unwrap(), &mut written).unwrap();
-    assert_eq!(toml::from_slice::<toml::Table>(&written), toml::from_str(text));
+    let [written, released] = [str::from_utf8(&written).unwrap(), text].map(|text| toml::from_str(text).unwrap());
+    assert!(holds_all_of(&written, &released));
+}
+
+/// Whether `whole` has every value of `part`. It may have further keys.
+fn holds_all_of(whole: &toml::Value, part: &toml::Value) -> bool {
+    use toml::Value::{Array, Table};
+    match (whole, part) {
+        (Table(whole), Table(part)) => {
+            part.iter().all(|(key, value)| whole.get(key).is_some_and(|own| holds_all_of(own, value)))
+        }
+        (Array(whole), Array(part)) => {
+            whole.len() == part.len() && whole.iter().zip(part).all(|(own, value)| holds_all_of(own, value))
+        }
+        _ => whole == part,
+    }
 }
 
 #[test]
@@ -162,8 +177,8 @@ fn scattered_balls_are_apart_and_clear_of_obstacles() {
 
 #[test]
 fn the_room_scene_draws_radii_from_its_gamma_distribution() {
-    let (recipe, mut dice) = (grown("room", &[]).recipe(), dice(1, 1));
-    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &mut dice).radius).collect();
+    let (recipe, mut rng) = (grown("room", &[]).recipe(), seeded_rng(1, 1));
+    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &mut rng).radius).collect();
     let moment = |power| radii.iter().map(|radius| (radius - 0.1_f64).powi(power)).sum::<f64>() / 20_000.0;
     // Shape 25 has a standard deviation of a fifth of the mean, and a skewness of 0.4.
     assert!(moment(1).abs() < 5e-4 && (moment(2).sqrt() - 0.02).abs() < 5e-4 && (moment(3) / 8e-6 - 0.4).abs() < 0.1);

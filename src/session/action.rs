@@ -61,7 +61,7 @@ impl Action {
 
     /// Whether the user would be sorry to lose it: whether it changes what is drawn in `scene`.
     pub(super) fn is_work(&self, scene: &Scene) -> bool {
-        matches!(self, Self::SetScene(new) if new.segments != scene.segments || new.pegs != scene.pegs || new.emitters != scene.emitters)
+        matches!(self, Self::SetScene(new) if !new.obstacles().eq(scene.obstacles()) || new.emitters != scene.emitters)
     }
 
     /// Roughly the bytes that it keeps.
@@ -125,7 +125,8 @@ impl Action {
             }
             Self::ScaleSpeeds(factor) => {
                 for (mut velocity, mut spin) in world.query::<(&mut Velocity, &mut Spin)>().iter_mut(world) {
-                    (velocity.0, spin.0) = (velocity.0 * factor, spin.0 * factor);
+                    velocity.0 *= factor;
+                    spin.0 *= factor;
                 }
                 Some(Self::ScaleSpeeds(1.0 / factor))
             }
@@ -135,11 +136,7 @@ impl Action {
 
 /// Roughly the bytes of a copy of a scene. Its list of balls is shared.
 pub(super) fn scene_size(scene: &Scene) -> usize {
-    size_of::<Scene>()
-        + scene.description.len()
-        + scene.hint.len()
-        + size_of_val(&scene.segments[..])
-        + size_of_val(&scene.pegs[..])
+    size_of::<Scene>() + scene.description.len() + scene.hint.len() + scene.obstacles_size()
 }
 
 /// Refuses a room that the present balls do not fit in.
@@ -163,7 +160,7 @@ fn check_room(world: &mut World, scene: &Scene) -> Result<(), Refusal> {
 fn compress_gas(world: &mut World, old: &Scene) {
     let scene = world.resource::<Scene>();
     let (room, factor) = (scene.room, (scene.room.size() / old.room.size()).min(DVec2::ONE));
-    let is_bare = scene.stairs.is_empty() && scene.segments.is_empty() && scene.pegs.is_empty();
+    let is_bare = scene.obstacles().next().is_none();
     if factor != DVec2::ONE && is_bare && scene.physics.gravity == DVec2::ZERO {
         let mut balls = world.query::<&mut Position>();
         if balls.iter(world).any(|position| !room.contains(position.0)) {

@@ -125,9 +125,11 @@ pub fn rescatter(world: &mut World, mut scene: Scene) -> Result<(), Refusal> {
     let area = |scene: &Scene| scene.scatter.iter().map(|scatter| scatter.covered_area()).sum::<f64>();
     if scene.scatter.iter().any(|scatter| scatter.max_fill.is_some()) && area(&scene) != area(world.resource()) {
         scene.check_settings()?;
-        (scene.room.width, scene.room.height) = (original.room.width, original.room.height);
+        scene.room.width = original.room.width;
+        scene.room.height = original.room.height;
         for (scatter, original) in scene.scatter.iter_mut().zip(&original.scatter) {
-            (scatter.x, scatter.y) = (original.x, original.y);
+            scatter.x = original.x;
+            scatter.y = original.y;
         }
         scene.grow_room();
         let room = scene.room;
@@ -170,7 +172,9 @@ pub fn save(world: &mut World, path: &Path) -> Result<(), String> {
     let source = Source::File(path.into());
     world.resource::<Watch>().follow(&source, Watch::stamp(&source));
     let mut session = world.resource_mut::<Session>();
-    (session.source, session.overrides, session.unsaved) = (source, Vec::new(), false);
+    session.source = source;
+    session.overrides = Vec::new();
+    session.unsaved = false;
     session.original = scene;
     Ok(())
 }

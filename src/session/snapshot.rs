@@ -2,17 +2,13 @@
 
 use super::action::scene_size;
 use crate::measure::{History, Tally};
-use crate::physics::{BallMemory, Load, Mass, Position, Radius, SolverMemory, Spin, Track, Velocity};
-use crate::scene::{self, BallId, NextId, Poured, Scene, Species};
-use crate::view::Colour;
+use crate::physics::SolverMemory;
+use crate::scene::{self, BallHistory, BallHistoryData, BallState, BallStateData, NextId, Poured, Scene};
 use bevy::prelude::*;
-
-/// Every component of a ball.
-type Row = (Position, Velocity, Radius, Mass, Spin, Colour, Species, BallId, BallMemory, Track, Load);
 
 pub struct Snapshot {
     /// In query order, which is part of the state.
-    balls: Vec<Row>,
+    balls: Vec<(BallState, BallHistory)>,
     scene: Scene,
     memory: SolverMemory,
     next_id: NextId,
@@ -22,21 +18,9 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn take(world: &mut World) -> Self {
-        let mut query = world.query::<(
-            &Position,
-            &Velocity,
-            &Radius,
-            &Mass,
-            &Spin,
-            &Colour,
-            &Species,
-            &BallId,
-            &BallMemory,
-            &Track,
-            &Load,
-        )>();
+        let mut query = world.query::<(BallStateData, BallHistoryData)>();
         let mut balls = Vec::with_capacity(query.iter(world).len());
-        query.iter(world).for_each(|b| balls.push((*b.0, *b.1, *b.2, *b.3, *b.4, *b.5, *b.6, *b.7, *b.8, *b.9, *b.10)));
+        query.iter(world).for_each(|(state, history)| balls.push((state.copy(), history.copy())));
         Self {
             balls,
             scene: world.resource::<Scene>().clone(),

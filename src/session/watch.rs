@@ -47,7 +47,8 @@ impl Watch {
         self.lock().as_mut().is_some_and(|file| {
             let seen = stamp(&file.path);
             if seen == std::mem::replace(&mut file.last_seen, seen) && seen != file.loaded && seen.is_some() {
-                (file.loaded, file.changed) = (seen, true);
+                file.loaded = seen;
+                file.changed = true;
             }
             file.changed
         })

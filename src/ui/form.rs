@@ -149,7 +149,8 @@ impl Form {
         let response = ui.add(shape(slider)).on_hover_text(tip);
         response.widget_info(|| egui::WidgetInfo::slider(true, slid, name));
         if response.changed() {
-            (*value, self.changed) = (slid.clamp(least, most), true);
+            *value = slid.clamp(least, most);
+            self.changed = true;
         }
     }
 

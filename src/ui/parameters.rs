@@ -264,7 +264,8 @@ fn seed(form: &mut Form, ui: &mut Ui, seed: &mut u64) {
             *seed = whole.into();
         }
         if ui.button("Next").on_hover_text("Start again with the next seed").clicked() {
-            (*seed, form.changed) = ((*seed + 1) % (1 << 63), true);
+            *seed = (*seed + 1) % (1 << 63);
+            form.changed = true;
         }
     });
 }

@@ -40,7 +40,9 @@ pub fn apply(ctx: &egui::Context) {
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
         visuals.window_stroke = Stroke::new(1.0, LINE);
         visuals.weak_text_color = Some(Color32::from_rgb(0x96, 0xa0, 0xb4));
         visuals.selection.bg_fill = Color32::from_rgb(0x2a, 0x68, 0xa3);
@@ -59,9 +61,11 @@ pub fn apply(ctx: &egui::Context) {
         for (state, grey) in states {
             state.weak_bg_fill = Color32::from_rgb(grey, grey + 6, grey + 21);
             state.bg_fill = Color32::from_rgb(grey + 14, grey + 21, grey + 38);
-            (state.corner_radius, state.expansion) = (CornerRadius::same(4), 0.0);
+            state.corner_radius = CornerRadius::same(4);
+            state.expansion = 0.0;
         }
-        (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (TEXT, TEXT);
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.inactive.fg_stroke.color = TEXT;
     });
 }
 

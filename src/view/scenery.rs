@@ -2,12 +2,12 @@
 
 use super::layer::{Layers, Shape};
 use super::{Look, RoomCamera};
-use crate::physics::{Peg, Room, Segment, Stairs, StepReport};
+use crate::physics::{Obstacle, Obstacles, Room, Stairs, StepReport};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 const WALL: [u8; 4] = [0x6b, 0x76, 0x8f, 0xff];
-const STEP: [u8; 4] = [0xc3, 0xca, 0xd8, 0xff];
+const STAIRS: [u8; 4] = [0xc3, 0xca, 0xd8, 0xff];
 const OBSTACLE: [u8; 4] = [0xb4, 0xbe, 0xd2, 0xff];
 const GRID: [u8; 4] = [0xff, 0xff, 0xff, 0x08];
 const CELLS: [u8; 4] = [0x5f, 0xd6, 0x8b, 0x20];
@@ -18,7 +18,7 @@ const OPEN_HEIGHT: f32 = 20.0;
 
 pub fn draw_scenery(
     (room, look, report): (Res<Room>, Res<Look>, Res<StepReport>),
-    (stairs, segments, pegs): (Query<&Stairs>, Query<&Segment>, Query<&Peg>),
+    obstacles: Obstacles,
     cameras: Query<(&RoomCamera, &Camera)>,
     mut layers: ResMut<Layers>,
 ) {
@@ -42,22 +42,27 @@ pub fn draw_scenery(
         }
     }
 
-    for stairs in stairs.iter().filter(|stairs| stairs.check().is_ok()) {
-        for step in 0..stairs.steps_above_floor() {
-            let corners = [stairs.tread(step), stairs.tread(step + 1).with_y(0.0)]
-                .map(|corner| corner.as_vec2().clamp(Vec2::ZERO, size));
-            shapes.push(Shape::rectangle(corners[0], corners[1], STEP));
+    for (_, obstacle) in obstacles.iter().filter(|(_, obstacle)| obstacle.check().is_ok()) {
+        match obstacle {
+            Obstacle::Stairs(stairs) => fill_stairs(shapes, &stairs, size),
+            _ => shapes.extend(obstacle.outline().into_iter().map(|part| match part.radius > 0.0 {
+                true => Shape::capsule(part.from.as_vec2(), part.to.as_vec2(), part.radius as f32, OBSTACLE),
+                false => Shape::line(part.from.as_vec2(), part.to.as_vec2(), 2.5, OBSTACLE),
+            })),
         }
     }
-    shapes.extend(segments.iter().map(|line| Shape::line(line.from.as_vec2(), line.to.as_vec2(), 2.5, OBSTACLE)));
-    shapes.extend(
-        pegs.iter()
-            .map(|peg| Shape::capsule(peg.position.as_vec2(), peg.position.as_vec2(), peg.radius as f32, OBSTACLE)),
-    );
     let outline = [size.with_x(0.0), Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];
     shapes.extend(
         outline.windows(2).take(3 + usize::from(room.ceiling)).map(|side| Shape::line(side[0], side[1], 2.0, WALL)),
     );
+}
+
+fn fill_stairs(shapes: &mut Vec<Shape>, stairs: &Stairs, room_size: Vec2) {
+    for step in 0..stairs.steps_above_floor() {
+        let corners = [stairs.tread(step), stairs.tread(step + 1).with_y(0.0)];
+        let [top_left, bottom_right] = corners.map(|corner| corner.as_vec2().clamp(Vec2::ZERO, room_size));
+        shapes.push(Shape::rectangle(top_left, bottom_right, STAIRS));
+    }
 }
 
 fn draw_grid(shapes: &mut Vec<Shape>, [low, high]: [DVec2; 2], through: DVec2, spacing: f64, colour: [u8; 4]) {
@@ -65,7 +70,8 @@ fn draw_grid(shapes: &mut Vec<Shape>, [low, high]: [DVec2; 2], through: DVec2, s
         let first = low[axis] + (through[axis] - low[axis]).rem_euclid(spacing);
         for place in (0..).map(|line| first + f64::from(line) * spacing).take_while(|place| *place < high[axis]) {
             let (mut from, mut to) = (low, high);
-            (from[axis], to[axis]) = (place, place);
+            from[axis] = place;
+            to[axis] = place;
             shapes.push(Shape::line(from.as_vec2(), to.as_vec2(), 1.0, colour));
         }
     }

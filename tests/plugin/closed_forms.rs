@@ -214,13 +214,28 @@ fn a_disc_rolls_under_slanted_gravity_as_its_losses_allow() {
 }
 
 #[test]
-fn air_drag_gives_the_terminal_speed() {
-    let mut lab = Lab::new(4.0, 100.0, Physics { air_drag: 2.0, ..laws(G, 0.5, 0.0) });
-    lab.add(xy(2.0, 90.0), DVec2::ZERO, 0.25, 1.0);
-    for second in 1..=5 {
-        lab.run(1.0);
-        assert_near(-lab.ball(0).velocity.y, G / 2.0 * (1.0 - (-2.0 * f64::from(second)).exp()), 3e-4);
+fn a_throw_through_any_drag_follows_its_exponentials_and_lands_on_time() {
+    for drag in [1e-9, 0.1, 2.0, 30.0, 100.0] {
+        let mut lab = Lab::new(40.0, 100.0, Physics { air_drag: drag, ..laws(G, 0.5, 0.0) });
+        lab.add(xy(2.0, 0.6), xy(5.0, 3.0), 0.25, 1.0);
+        let impact = lab.run(5.0)[0];
+        // Simpson's rule on the velocity loses no digits to a weak drag, as the closed form would.
+        let velocity = |t: f64| xy(5.0, 3.0) * (-drag * t).exp() + xy(0.0, G) * (-drag * t).exp_m1() / drag;
+        let part = impact.time / 100_000.0;
+        let simpson = |t: f64| (velocity(t) + velocity(t + part / 2.0) * 4.0 + velocity(t + part)) * part / 6.0;
+        let centre = xy(2.0, 0.6) + (0..100_000).map(|i| simpson(f64::from(i) * part)).sum::<DVec2>();
+        assert_near(centre.distance(impact.point + xy(0.0, 0.25)), 0.0, 1e-9);
+        assert_near(impact.speed_before, -velocity(impact.time).y, 1e-9);
     }
+}
+
+#[test]
+fn a_ball_slides_down_a_slope_through_strong_drag_at_the_terminal_speed() {
+    let mut lab = Lab::new(40.0, 4.0, Physics { gravity: xy(3.0, -9.0), air_drag: 50.0, ..laws(G, 0.5, 0.0) });
+    lab.add(xy(2.0, 0.25), DVec2::ZERO, 0.25, 1.0);
+    lab.run(2.0);
+    assert_near(lab.ball(0).velocity.distance(xy(0.06, 0.0)), 0.0, 1e-8);
+    assert_near(lab.ball(0).position.distance(xy(2.0 + 0.06 * (2.0 - 1.0 / 50.0), 0.25)), 0.0, 1e-8);
 }
 
 #[test]

@@ -8,10 +8,10 @@ use std::collections::HashMap;
 
 pub const G: f64 = 9.81;
 
-pub type Dice = rand::rngs::Xoshiro256PlusPlus;
+pub type SeededRng = rand::rngs::Xoshiro256PlusPlus;
 
-pub fn dice(seed: u64) -> Dice {
-    Dice::seed_from_u64(seed)
+pub fn seeded_rng(seed: u64) -> SeededRng {
+    SeededRng::seed_from_u64(seed)
 }
 
 /// A point for each degree of a circle.
@@ -58,10 +58,10 @@ impl Lab {
 
     /// `count` balls of radius 0.2 to 0.3 m on a jittered square lattice, in a room that fits them.
     pub fn lattice(count: usize, columns: usize, pitch: f64, speed: f64, physics: Physics) -> Self {
-        let (mut lab, mut dice) = (Self::new(columns as f64 * pitch, columns as f64 * pitch, physics), dice(7));
+        let (mut lab, mut rng) = (Self::new(columns as f64 * pitch, columns as f64 * pitch, physics), seeded_rng(7));
         for index in 0..count {
-            let radius = dice.random_range(0.2..0.3);
-            let mut within = |most: f64| xy(dice.random_range(-most..=most), dice.random_range(-most..=most));
+            let radius = rng.random_range(0.2..0.3);
+            let mut within = |most: f64| xy(rng.random_range(-most..=most), rng.random_range(-most..=most));
             let site = (xy((index % columns) as f64, (index / columns) as f64) + 0.5) * pitch;
             lab.add(site + within(pitch / 2.0 - radius), within(speed), radius, 16.0 * radius * radius);
         }
@@ -76,6 +76,40 @@ impl Lab {
         let ball = self.world().spawn((Position(position), Velocity(velocity), Radius(radius), Mass(mass))).id();
         self.balls.push(ball);
         ball
+    }
+
+    /// Adds a loose block at rest from `corner` on: radii of 0.2 to 0.3 m, 0.75 m apart, all times `scale`.
+    pub fn add_block(&mut self, count: usize, columns: usize, scale: f64, corner: DVec2, rng: &mut SeededRng) {
+        for index in 0..count {
+            let radius = rng.random_range(0.2..0.3);
+            let play = xy(rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0)) * (0.37 - radius);
+            let site = (xy((index % columns) as f64, (index / columns) as f64) + 0.5) * 0.75;
+            self.add(corner + (site + play) * scale, DVec2::ZERO, radius * scale, 16.0 * radius * radius);
+        }
+    }
+
+    /// Despawns the balls that are not to be kept.
+    pub fn retain(&mut self, keep: impl Fn(&Ball) -> bool) {
+        let (kept, others): (Vec<_>, Vec<_>) =
+            self.balls.iter().copied().zip(self.all()).partition(|(_, ball)| keep(ball));
+        others.into_iter().for_each(|(entity, _)| _ = self.world().despawn(entity));
+        self.balls = kept.into_iter().map(|(entity, _)| entity).collect();
+    }
+
+    /// Runs until 99% of the balls sleep, and fails if that takes over `most_seconds`.
+    #[track_caller]
+    pub fn run_until_asleep(&mut self, most_seconds: u32) {
+        let sleeps = (0..most_seconds).any(|_| {
+            self.run(1.0);
+            100 * self.report().asleep >= 99 * self.balls.len()
+        });
+        assert!(
+            sleeps,
+            "{} of {} sleep, and the fastest has {} m/s",
+            self.report().asleep,
+            self.balls.len(),
+            self.top_speed()
+        );
     }
 
     /// Runs for a time, and returns the impacts.

@@ -4,5 +4,7 @@ mod closed_forms;
 mod components;
 mod crowds;
 mod extremes;
+mod heaps;
 mod lab;
 mod properties;
+mod touching;

@@ -1,15 +1,13 @@
 //! A grid of things of any size, each listed in every cell that its box covers.
 
-use crate::physics::body::NONE;
+use crate::physics::packing::NONE;
+use crate::physics::tolerances::WIDE_ITEM;
 use bevy::math::{DVec2, UVec2};
 use bevy::platform::collections::HashMap;
 use std::ops::Range;
 
 /// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, with no branch or call.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
-
-/// The share of a table over which an item is wide. Any search is then likely to meet it anyway.
-const WIDE: f64 = 0.25;
 
 /// An axis-aligned box, m.
 #[derive(Clone, Copy, Debug, Default)]
@@ -161,7 +159,8 @@ impl Cells {
     #[inline(always)]
     pub fn three_columns(&self, bounds: &Bounds) -> Option<(usize, usize)> {
         let low = self.of(bounds.min());
-        let (more, from) = (self.of(bounds.max()).wrapping_sub(low), self.fold(low));
+        let more = self.of(bounds.max()).wrapping_sub(low);
+        let from = self.fold(low);
         let to = from + more.y as usize + 1;
         ((more.x < 3) & (more.y < self.rows) & (to + 2 * self.rows() <= self.count())).then_some((from, to))
     }
@@ -169,13 +168,16 @@ impl Cells {
     /// Visits the table entries under `bounds`, each once, as runs of consecutive indices.
     #[inline(always)]
     pub fn for_each_run(&self, bounds: &Bounds, mut visit: impl FnMut(usize, usize)) {
-        let (low, count, rows) = (self.of(bounds.min()), self.count(), self.rows());
+        let low = self.of(bounds.min());
+        let count = self.count();
+        let rows = self.rows();
         let more = self.of(bounds.max()).wrapping_sub(low);
         let (mut runs, mut length) = (more.x as usize + 1, more.y as usize + 1);
         let whole = (more.x as usize * rows).saturating_add(length);
         if length > rows || whole > count {
             // The columns run into each other.
-            (runs, length) = (1, whole.min(count));
+            runs = 1;
+            length = whole.min(count);
         }
         let mut from = self.fold(low);
         for _ in 0..runs {
@@ -218,7 +220,7 @@ impl BoxGrid {
             self.items.push(item);
             false
         });
-        if !*is_wide && self.cells.share_under(bounds) > WIDE {
+        if !*is_wide && self.cells.share_under(bounds) > WIDE_ITEM {
             *is_wide = true;
             self.wide.push(item);
         }

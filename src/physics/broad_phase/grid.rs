@@ -8,7 +8,9 @@
 
 use super::box_grid::{Bounds, BoxGrid, Cells};
 use super::path::{Frame, Path, Tube};
-use crate::physics::body::{Bodies, Body};
+use crate::physics::gravity::Chord;
+use crate::physics::packing::{Bodies, Body, State};
+use crate::physics::tolerances::OUTLIER_SPARE;
 use crate::physics::{STEP, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -51,21 +53,17 @@ impl Listing {
 }
 
 impl Grid {
-    /// Lets `prepare` settle how each ball starts the step, and gives it its first path.
-    pub fn plan_paths(
-        &mut self,
-        bodies: &mut Bodies,
-        gravity: DVec2,
-        workers: &Workers,
-        prepare: impl Fn(&mut Body) + Sync,
-    ) {
-        let (count, kept, pull) = (bodies.all.len(), bodies.kept, gravity.length());
-        let (frame, cells, reach, in_cells) = (self.frame, self.cells, self.reach, self.cell_of.len() as u32);
+    /// Gives each ball its first path, along the chord that `launch` returns for it.
+    pub fn plan_paths(&mut self, bodies: &mut Bodies, workers: &Workers, launch: impl Fn(&mut Body) -> Chord + Sync) {
+        let count = bodies.all.len();
+        let kept = bodies.kept;
+        let in_cells = self.balls_in_cells() as u32;
+        let Self { frame, cells, reach, .. } = *self;
         self.listed.resize(count, default());
         self.paths.iter_mut().for_each(|column| column.resize(count + LANES, 0.0));
         let mut outliers = vec![Vec::new(); bodies.strips().count];
-        let (mut listed, mut columns) =
-            (&mut self.listed[kept..], self.paths.each_mut().map(|column| &mut column[kept..]));
+        let mut listed = &mut self.listed[kept..];
+        let mut columns = self.paths.each_mut().map(|column| &mut column[kept..]);
         let mut cell_of = &mut self.cell_of[kept..];
         let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| {
             let paths = columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default());
@@ -73,15 +71,17 @@ impl Grid {
             (first, listed.split_off_mut(..bodies.len()).unwrap_or_default(), cell_of, paths, bodies, outliers)
         });
         workers.for_each(jobs, |(first, listed, cell_of, columns, bodies, outliers)| {
-            // Copies, which the stores below cannot be feared to change.
-            let (frame, cells, reach, gravity, pull, count) = (frame, cells, reach, gravity, pull, bodies.len());
-            let ([x, y, vx, vy, radius], listed) = (columns.map(|column| &mut column[..count]), &mut listed[..count]);
+            // Local copies stay in registers, and slices of one length need no bounds checks.
+            let (frame, cells, reach) = (frame, cells, reach);
+            let count = bodies.len();
+            let [x, y, vx, vy, radius] = columns.map(|column| &mut column[..count]);
+            let listed = &mut listed[..count];
 
             for i in 0..count {
                 let body = &mut bodies[i];
                 let home = frame.home(body.position, body.velocity);
-                prepare(body);
-                let path = frame.path(body, 0.0, gravity, pull);
+                let chord = launch(body);
+                let path = frame.path(body, 0.0, chord, body.state != State::Free);
                 [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
                 listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Self::usual_half_side(reach) };
                 let cell = cell_of.get_mut(i).map(|cell| *cell = cells.index(home) as u32);
@@ -107,9 +107,10 @@ impl Grid {
 
     /// Gives a ball a new path from its own time on.
     #[inline(always)]
-    pub fn replan(&mut self, slot: u32, body: &Body, gravity: DVec2, pull: f64) -> Path {
-        let path = self.frame.path(body, body.time, gravity, pull);
-        let ([x, y, vx, vy, radius], i) = (&mut self.paths, slot as usize);
+    pub fn replan(&mut self, slot: u32, body: &Body, chord: Chord, is_jostled: bool) -> Path {
+        let path = self.frame.path(body, body.time, chord, is_jostled);
+        let [x, y, vx, vy, radius] = &mut self.paths;
+        let i = slot as usize;
         [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
         self.list(slot, path.bounds(body.time));
         path
@@ -120,9 +121,10 @@ impl Grid {
     fn list(&mut self, slot: u32, bounds: Bounds) {
         let listing = &mut self.listed[slot as usize];
         if !listing.bounds().holds(&bounds) {
-            // The spare room saves a boulder from being listed anew at each small knock.
-            let half_side = (bounds.half + (bounds.centre - listing.centre.as_dvec2()).abs()).max_element() * 1.05;
-            (listing.half_side, self.farthest) = (half_side as f32, self.farthest.max(half_side));
+            let needed = (bounds.half + (bounds.centre - listing.centre.as_dvec2()).abs()).max_element();
+            let half_side = needed * OUTLIER_SPARE;
+            listing.half_side = half_side as f32;
+            self.farthest = self.farthest.max(half_side);
             self.list_in_second_grid(slot);
         }
     }
@@ -144,6 +146,21 @@ impl Grid {
     #[inline]
     pub fn is_outlier(&self, slot: u32) -> bool {
         self.outlier_bits[slot as usize / 64] >> (slot % 64) & 1 != 0
+    }
+
+    /// The number of first slots that are in the cells. Any others are outliers.
+    pub fn balls_in_cells(&self) -> usize {
+        self.cell_of.len()
+    }
+
+    /// The side of a cell, m.
+    pub fn cell_size(&self) -> f64 {
+        self.cells.size()
+    }
+
+    /// A corner of some cell, m.
+    pub fn cell_corner(&self) -> DVec2 {
+        self.cells.corner + self.frame.origin - self.cells.size() / 2.0
     }
 
     pub fn has_outliers(&self) -> bool {
@@ -169,19 +186,22 @@ impl Grid {
     /// A path's tube in the room's frame, from `time` on.
     #[inline(always)]
     pub fn tube(&self, path: &Path, time: f64) -> Tube {
-        let (start, velocity) = (path.start + self.frame.origin, path.velocity + self.frame.velocity);
-        (start + velocity * time, start + velocity * STEP, path.radius)
+        let start = path.start + self.frame.origin;
+        let velocity = path.velocity + self.frame.velocity;
+        Tube { from: start + velocity * time, to: start + velocity * STEP, radius: path.radius }
     }
 
-    /// A test of whether the ball in a slot will still be inside its tube at `time`.
+    /// A test of whether a disc, given by its centre and radius, is inside a slot's tube at `time`.
     #[inline(always)]
-    pub fn is_on_path_at(&self, time: f64, gravity: DVec2) -> impl Fn(u32, &Body) -> bool {
-        let ([x, y, vx, vy, radius], origin) = (self.columns(), self.frame.origin + self.frame.velocity * time);
+    pub fn is_on_path_at(&self, time: f64) -> impl Fn(u32, DVec2, f64) -> bool {
+        let [x, y, vx, vy, tube_radius] = self.columns();
+        let origin = self.frame.origin + self.frame.velocity * time;
         #[inline(always)]
-        move |slot, body| {
-            let (i, position) = (slot as usize, (body.at(time, gravity).0 - origin).as_vec2());
-            let centre = Vec2::new(x[i], y[i]) + Vec2::new(vx[i], vy[i]) * time as f32;
-            position.distance_squared(centre) <= (radius[i] - body.radius as f32).powi(2)
+        move |slot, centre, radius| {
+            let i = slot as usize;
+            let middle = Vec2::new(x[i], y[i]) + Vec2::new(vx[i], vy[i]) * time as f32;
+            let room = tube_radius[i] - radius as f32;
+            (centre - origin).as_vec2().distance_squared(middle) <= room * room.abs()
         }
     }
 }

@@ -14,12 +14,12 @@ pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
 pub use grid::Grid;
 pub use path::Tube;
 pub use search::Picked;
-pub use sort::sort_into_grid;
 
-use super::body::Bodies;
-use super::{BallCollisions, Physics, Stage, StepReport, Workers};
+use super::packing::Bodies;
+use super::surfaces::is_surface;
+use super::{BallCollisions, Physics, SolverMemory, Stage, StepReport, Workers};
 use bevy::prelude::*;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use std::ops::Range;
 
 /// A ball, and a ball or surface that it may meet.
@@ -31,8 +31,14 @@ pub struct Pair {
     pub b: u32,
 }
 
-/// The pairs of each strip, listed with the strip of one of their balls. The broad phase and the surface
-/// systems all add to these, because impacts are exact only if one resolver takes them in time order.
+impl Pair {
+    /// The slots of its one or two balls.
+    pub fn slots(self) -> impl Iterator<Item = u32> {
+        [self.a, self.b].into_iter().filter(|key| !is_surface(*key))
+    }
+}
+
+/// The pairs of balls, each listed with the strip of one of the two.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Pairs(Vec<Vec<Pair>>);
 
@@ -40,26 +46,35 @@ pub struct Pairs(Vec<Vec<Pair>>);
 pub fn find_ball_pairs(
     (bodies, grid): (Res<Bodies>, Res<Grid>),
     (physics, workers): (Res<Physics>, Res<Workers>),
+    memory: Res<SolverMemory>,
     mut pairs: ResMut<Pairs>,
     mut report: ResMut<StepReport>,
 ) {
     let strips = bodies.strips();
+    let has_sleepers = bodies.disturbed || memory.islands.sleepers.count() > 0;
     pairs.resize_with(strips.count, Vec::new);
     pairs.iter_mut().for_each(Vec::clear);
     if physics.ball_collisions != BallCollisions::Off {
         let jobs = pairs.iter_mut().enumerate().map(|(strip, pairs)| (bodies.active_slots(strip), pairs));
         workers.for_each(jobs.filter(|(slots, _)| !slots.is_empty()), |(slots, pairs)| {
-            dispatch!(Level::new(), simd => find_in_strip(simd, &grid, &bodies, slots, pairs));
+            dispatch!(workers.simd, simd => find_in_strip(simd, &grid, &bodies, has_sleepers, slots, pairs));
         });
     }
     report.lap(Stage::BroadPhase);
 }
 
 #[inline(always)]
-fn find_in_strip<S: Simd>(simd: S, grid: &Grid, bodies: &Bodies, slots: Range<u32>, pairs: &mut Vec<Pair>) {
-    let asleep = |slot: u32| bodies.sleepers > 0 && bodies.all[slot as usize].rest.asleep;
-    let parked = bodies.parked > 0;
-    if bodies.sleepers == 0 && !grid.has_outliers() {
+fn find_in_strip<S: Simd>(
+    simd: S,
+    grid: &Grid,
+    bodies: &Bodies,
+    has_sleepers: bool,
+    slots: Range<u32>,
+    pairs: &mut Vec<Pair>,
+) {
+    let asleep = |slot: u32| has_sleepers && bodies.all[slot as usize].is_asleep();
+    let parked = bodies.parked.is_some();
+    if !has_sleepers && !grid.has_outliers() {
         return grid.sweep(simd, slots, |a, b| pairs.push(Pair { a, b }));
     }
     // Some balls search all around them, and the sweep leaves their pairs to them.

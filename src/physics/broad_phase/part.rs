@@ -44,7 +44,9 @@ impl Grid {
     pub fn copy_part_of(&mut self, whole: &Self, cells: Range<usize>) {
         let slots = whole.slots_in(&cells);
         let (first, end) = (slots.start as usize, slots.end as usize);
-        (self.frame, self.reach, self.farthest) = (whole.frame, whole.reach, whole.farthest);
+        self.frame = whole.frame;
+        self.reach = whole.reach;
+        self.farthest = whole.farthest;
         self.cells = whole.cells.part(&cells);
         self.starts.clear();
         self.starts.extend(whole.starts[cells].iter().map(|start| start - slots.start));

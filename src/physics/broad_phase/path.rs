@@ -2,12 +2,18 @@
 
 use super::box_grid::Bounds;
 use crate::physics::STEP;
-use crate::physics::body::Body;
-use crate::physics::tolerances::LOADED_TOUCH;
+use crate::physics::gravity::Chord;
+use crate::physics::packing::Body;
+use crate::physics::tolerances::{F32_ERROR, FREE_MARGIN, JOSTLED_MARGIN, RESTING_GAP};
 use bevy::math::DVec2;
 
-/// The stretch of a ball's path that is left of the step: both ends and the radius, m.
-pub type Tube = (DVec2, DVec2, f64);
+/// All points within `radius` of a straight way through the room, m.
+#[derive(Clone, Copy)]
+pub struct Tube {
+    pub from: DVec2,
+    pub to: DVec2,
+    pub radius: f64,
+}
 
 /// A frame of reference that moves with the typical ball. It keeps f32 paths precise far from the
 /// origin, and cells small when everything falls together.
@@ -17,13 +23,20 @@ pub struct Frame {
     pub velocity: DVec2,
 }
 
-/// A straight tube through the step, in the grid's frame.
+/// A ball's tube through the step, in the grid's frame.
 #[derive(Clone, Copy)]
 pub struct Path {
     /// The centre at the start of the step, had the ball always been on this path.
     pub start: DVec2,
     pub velocity: DVec2,
     pub radius: f64,
+}
+
+impl Tube {
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds {
+        Bounds::swept(self.from, self.to, self.radius)
+    }
 }
 
 impl Frame {
@@ -33,27 +46,26 @@ impl Frame {
         position - self.origin + (velocity - self.velocity) * (STEP / 2.0)
     }
 
-    /// The path of `body` from `time` on, which is its own time.
+    /// The path of a ball that goes along `chord` from `time` on, which is its own time.
     #[inline(always)]
-    pub fn path(&self, body: &Body, time: f64, gravity: DVec2, pull: f64) -> Path {
-        let left = STEP - time;
-        let velocity = body.velocity + body.acceleration(gravity) * (left / 2.0);
-        let (start, velocity) = (body.position - self.origin - velocity * time, velocity - self.velocity);
-        let sag = if body.falls { pull * left * left / 8.0 } else { 0.0 };
-        // Paths are kept as f32.
-        let rounding = 1e-6 * (start.abs() + velocity.abs() * STEP).element_sum();
-        Path { start, velocity, radius: body.radius + sag + margin(body.radius, body.velocity, body.falls) + rounding }
+    pub fn path(&self, body: &Body, time: f64, chord: Chord, is_jostled: bool) -> Path {
+        let start = body.position - self.origin - chord.velocity * time;
+        let velocity = chord.velocity - self.velocity;
+        let rounding = F32_ERROR * (start.abs() + velocity.abs() * STEP).element_sum();
+        let radius = body.radius + chord.sag + margin(body.radius, body.velocity, is_jostled) + rounding;
+        Path { start, velocity, radius }
     }
 }
 
 /// The room that a path leaves around a ball, m. A ball among resting contacts is jostled, and
 /// searching again at every nudge would cost more than a few spare pairs do.
 #[inline]
-pub fn margin(radius: f64, velocity: DVec2, falls: bool) -> f64 {
-    if falls {
-        radius * LOADED_TOUCH
+pub fn margin(radius: f64, velocity: DVec2, is_jostled: bool) -> f64 {
+    if is_jostled {
+        let travel = STEP * velocity.abs().max_element();
+        (RESTING_GAP * radius + JOSTLED_MARGIN * travel).min(JOSTLED_MARGIN * radius)
     } else {
-        (0.03 * radius + 0.25 * STEP * velocity.abs().max_element()).min(0.25 * radius)
+        FREE_MARGIN * radius
     }
 }
 

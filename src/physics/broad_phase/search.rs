@@ -4,6 +4,7 @@ use super::box_grid::{Bounds, drop_repeats};
 use super::grid::{Grid, LANES};
 use super::path::Path;
 use crate::physics::STEP;
+use crate::physics::tolerances::F32_ERROR;
 use bevy::math::DVec2;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use std::ops::Range;
@@ -19,7 +20,7 @@ pub enum Picked {
 
 /// Slots that are tested before any result is looked at, so that many tests run at once.
 const CHUNK: usize = 256;
-/// Marks the result of a first look at runs of which some are longer than a vector.
+/// Marks the result of a first test of runs of which some are longer than a vector.
 const LONGER: u32 = 1 << 31;
 
 /// One path, spread over a vector to be held against eight others at a time.
@@ -48,13 +49,16 @@ fn for_each_bit(mut mask: u32, mut visit: impl FnMut(u32)) {
 /// branch, which could not be predicted.
 #[inline(always)]
 fn for_each_marked(slots: Range<u32>, stride: usize, mask: impl Fn(u32) -> u32, mut visit: impl FnMut(u32, u32)) {
-    let (mut marked, mut slot) = ([(0, 0); CHUNK], slots.start);
+    let mut marked = [(0, 0); CHUNK];
+    let mut slot = slots.start;
     while slot < slots.end {
-        let (end, mut count) = (slots.end.min(slot + (CHUNK * stride) as u32), 0);
+        let end = slots.end.min(slot + (CHUNK * stride) as u32);
+        let mut count = 0;
         while slot < end {
             let mask = mask(slot);
             marked[count % CHUNK] = (slot, mask);
-            (count, slot) = (count + usize::from(mask != 0), slot + stride as u32);
+            count += usize::from(mask != 0);
+            slot += stride as u32;
         }
         for &(slot, mask) in &marked[..count] {
             visit(slot, mask);
@@ -89,7 +93,7 @@ impl<'a, S: Simd> Probe<'a, S> {
     /// Tests the first eight slots of up to three runs, even of empty ones: that costs less than a
     /// branch. The result has a byte for each run, and perhaps [`LONGER`].
     #[inline(always)]
-    fn glance<const N: usize>(&self, runs: &[Range<u32>; N]) -> u32 {
+    fn first_test<const N: usize>(&self, runs: &[Range<u32>; N]) -> u32 {
         let (mut mask, mut longest) = (0, 0);
         for (index, run) in runs.iter().enumerate() {
             mask |= self.test(run) << (LANES * index);
@@ -98,11 +102,11 @@ impl<'a, S: Simd> Probe<'a, S> {
         mask | (u32::from(longest > LANES as u32) * LONGER)
     }
 
-    /// Visits the slots that a [glance](Self::glance) found, and those that it did not get to.
+    /// Visits the slots that the [first test](Self::first_test) found, and those that it did not get to.
     #[inline(always)]
-    fn finish<const N: usize>(&self, runs: &[Range<u32>; N], glance: u32, mut visit: impl FnMut(u32)) {
-        for_each_bit(glance & !LONGER, |bit| visit(runs[bit as usize / LANES % N].start + bit % LANES as u32));
-        if glance & LONGER != 0 {
+    fn finish<const N: usize>(&self, runs: &[Range<u32>; N], first_test: u32, mut visit: impl FnMut(u32)) {
+        for_each_bit(first_test & !LONGER, |bit| visit(runs[bit as usize / LANES % N].start + bit % LANES as u32));
+        if first_test & LONGER != 0 {
             for run in runs {
                 let mut first = run.start + LANES as u32;
                 while first < run.end {
@@ -116,8 +120,8 @@ impl<'a, S: Simd> Probe<'a, S> {
 
 impl Grid {
     /// Visits those of `slots` whose paths are `picked`, and perhaps a few that just fail to be.
-    pub fn for_each_picked(&self, slots: Range<u32>, picked: Picked, visit: impl FnMut(u32)) {
-        dispatch!(Level::new(), simd => self.pick(simd, slots, picked, visit));
+    pub fn for_each_picked(&self, level: Level, slots: Range<u32>, picked: Picked, visit: impl FnMut(u32)) {
+        dispatch!(level, simd => self.pick(simd, slots, picked, visit));
     }
 
     #[inline(always)]
@@ -127,9 +131,14 @@ impl Grid {
             Picked::Leaving(low, high) => (low, high, 1.0),
             Picked::Entering(bounds) => (bounds.min(), bounds.max(), -1.0),
         };
-        let (columns, drift, half_step) = (self.columns(), self.frame.velocity.as_vec2(), STEP as f32 / 2.0);
+        let columns = self.columns();
+        let drift = self.frame.velocity.as_vec2();
+        let half_step = STEP as f32 / 2.0;
         let sides = [low, high].map(|corner| (corner - self.frame.origin).as_vec2());
-        let sides = [sides[0] + sides[0].abs() * (edge * 1e-6), sides[1] - sides[1].abs() * (edge * 1e-6)];
+        let sides = [
+            sides[0] + sides[0].abs() * (edge * F32_ERROR as f32),
+            sides[1] - sides[1].abs() * (edge * F32_ERROR as f32),
+        ];
         for_each_marked(
             slots.clone(),
             LANES,
@@ -153,19 +162,21 @@ impl Grid {
     /// Appends every slot whose path meets `path` after `time`, but for its own `slot` and `except`.
     #[inline(always)]
     pub fn search<S: Simd>(&self, simd: S, [slot, except]: [u32; 2], path: &Path, time: f64, found: &mut Vec<u32>) {
-        let (bounds, before) = (path.bounds(time), found.len());
-        let (wide, probe) = (bounds.grown(self.reach), Probe::new(simd, self.columns(), slot, time));
+        let before = found.len();
+        let bounds = path.bounds(time);
+        let wide = bounds.grown(self.reach);
+        let probe = Probe::new(simd, self.columns(), slot, time);
         let is_wanted = |other: u32| (other != slot) & (other != except);
         if let Some((from, to)) = self.cells.three_columns(&wide) {
             let rows = self.cells.rows();
             let run = |column: usize| self.starts[from + column * rows]..self.starts[to + column * rows];
             let runs = [run(0), run(1), run(2)];
-            let mut glance = probe.glance(&runs);
+            let mut first_test = probe.first_test(&runs);
             for (index, run) in runs.iter().enumerate() {
                 let lane = |slot: u32| 1_u32 << slot.wrapping_sub(run.start).min(LANES as u32);
-                glance &= !(((lane(slot) | lane(except)) & 0xff) << (LANES * index));
+                first_test &= !(((lane(slot) | lane(except)) & 0xff) << (LANES * index));
             }
-            probe.finish(&runs, glance, |other| {
+            probe.finish(&runs, first_test, |other| {
                 if is_wanted(other) {
                     found.push(other)
                 }
@@ -176,7 +187,7 @@ impl Grid {
                 #[inline(always)]
                 |from, to| {
                     let run = std::array::from_fn::<_, 1, _>(|_| self.starts[from]..self.starts[to]);
-                    probe.finish(&run, probe.glance(&run), |other| {
+                    probe.finish(&run, probe.first_test(&run), |other| {
                         if is_wanted(other) {
                             found.push(other)
                         }
@@ -204,7 +215,10 @@ impl Grid {
     /// this column, and beside it in the next.
     #[inline(always)]
     pub fn sweep<S: Simd>(&self, simd: S, slots: Range<u32>, mut visit: impl FnMut(u32, u32)) {
-        let (rows, columns, starts, cell_of) = (self.cells.rows(), self.columns(), &self.starts[..], &self.cell_of[..]);
+        let rows = self.cells.rows();
+        let columns = self.columns();
+        let starts = &self.starts[..];
+        let cell_of = &self.cell_of[..];
         let slots = slots.start..slots.end.min(cell_of.len() as u32).max(slots.start);
         // In the first and the last column, neighbours may also lie at the other end of the table.
         let first = starts[rows + 1].clamp(slots.start, slots.end);
@@ -222,9 +236,11 @@ impl Grid {
             first..end,
             1,
             #[inline(always)]
-            |slot| Probe::new(simd, columns, slot, 0.0).glance(&runs(slot)),
+            |slot| Probe::new(simd, columns, slot, 0.0).first_test(&runs(slot)),
             #[inline(always)]
-            |slot, glance| Probe::new(simd, columns, slot, 0.0).finish(&runs(slot), glance, |other| visit(slot, other)),
+            |slot, first_test| {
+                Probe::new(simd, columns, slot, 0.0).finish(&runs(slot), first_test, |other| visit(slot, other))
+            },
         );
     }
 }

@@ -1,7 +1,9 @@
 //! Finds free spots for new balls.
 
 use super::Surfaces;
-use crate::physics::{Peg, Physics, Room, Segment, Stairs};
+use crate::physics::broad_phase::Tube;
+use crate::physics::tolerances::ROUNDING;
+use crate::physics::{Obstacle, Peg, Physics, Room, Segment, Stairs};
 use bevy::math::DVec2;
 use bevy::prelude::Entity;
 
@@ -12,24 +14,25 @@ pub struct Clearance {
 }
 
 impl Clearance {
-    /// The free space in `room`. List the balls that are in the way among the `discs`.
-    pub fn new(room: &Room, stairs: &[Stairs], segments: &[Segment], discs: impl IntoIterator<Item = Peg>) -> Self {
-        fn unnamed<T>(things: impl IntoIterator<Item = T>) -> Vec<(Entity, T)> {
-            things.into_iter().map(|thing| (Entity::PLACEHOLDER, thing)).collect()
-        }
-        let (stairs, segments) = (unnamed(stairs.iter().copied()), unnamed(segments.iter().copied()));
-        let mut surfaces = Surfaces { stairs, segments, pegs: unnamed(discs), ..Surfaces::default() };
+    /// The free space in `room` around any obstacles. List the balls that are in the way as pegs.
+    pub fn around(room: &Room, obstacles: impl IntoIterator<Item = Obstacle>) -> Self {
+        let mut surfaces = Surfaces::default();
         surfaces.set_room(room, &Physics::default());
-        surfaces.rebuild_obstacles();
+        surfaces.set_obstacles(obstacles.into_iter().map(|obstacle| (Entity::PLACEHOLDER, obstacle)).collect());
         Self { surfaces, found: Vec::new() }
     }
 
-    /// Whether a ball at `centre` is in the room and overlaps nothing.
+    /// The same, from a list of each kind.
+    pub fn new(room: &Room, stairs: &[Stairs], segments: &[Segment], discs: impl IntoIterator<Item = Peg>) -> Self {
+        let lines = stairs.iter().copied().map(Obstacle::from).chain(segments.iter().copied().map(Obstacle::from));
+        Self::around(room, lines.chain(discs.into_iter().map(Obstacle::from)))
+    }
+
+    /// Whether a ball at `centre` is in the room and overlaps nothing. Touching is allowed.
     pub fn fits(&mut self, centre: DVec2, radius: f64) -> bool {
-        let Surfaces { room, stairs, .. } = &self.surfaces;
+        let Surfaces { room, staircases, .. } = &self.surfaces;
         self.found.clear();
-        // Touching is allowed.
-        self.surfaces.near((centre, centre, radius * (1.0 - 1e-9)), &mut self.found);
-        self.found.is_empty() && room.contains(centre) && !stairs.iter().any(|(_, stairs)| stairs.contains(centre))
+        self.surfaces.near(Tube { from: centre, to: centre, radius: radius * (1.0 - ROUNDING) }, &mut self.found);
+        self.found.is_empty() && room.contains(centre) && !staircases.iter().any(|stairs| stairs.contains(centre))
     }
 }

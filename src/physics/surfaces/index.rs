@@ -1,35 +1,37 @@
 //! A grid of surfaces, built when they change.
 
 use super::{SURFACE, Surface};
-use crate::physics::broad_phase::{Bounds, BoxGrid, Cells};
+use crate::physics::broad_phase::{Bounds, BoxGrid, Cells, Tube, drop_repeats};
+use crate::physics::limits;
+use crate::physics::tolerances::{BALLS_PER_JOB, MOST_SURFACE_ENTRIES};
 use bevy::prelude::default;
-
-/// About the most entries in the grid, however long or large the surfaces are.
-const MOST_ENTRIES: f64 = 2e6;
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Index {
-    pub grid: BoxGrid,
+    grid: BoxGrid,
     /// The box around all of them.
     pub bounds: Bounds,
 }
 
 impl Index {
-    /// An index of the surfaces from `first` on.
-    pub fn new(all: &[Surface], first: usize) -> Self {
-        let surfaces = &all[first..];
+    /// An index of a run of `all`.
+    pub fn new(all: &[Surface], run: Range<usize>) -> Self {
+        let surfaces = &all[run.clone()];
         let stretch = |s: &Surface, from, to| Bounds::swept(s.point(from), s.point(to), s.radius);
         let Some(bounds) = surfaces.iter().map(|s| stretch(s, 0.0, s.span[1])).reduce(Bounds::union) else {
             return default();
         };
-        let (extent, cells) = (bounds.half * 2.0, (4 * surfaces.len()).max(1024));
+        let extent = bounds.half * 2.0;
+        let cells = (4 * surfaces.len()).max(BALLS_PER_JOB);
         let length: f64 = surfaces.iter().map(|s| s.span[1]).sum();
         let area: f64 = surfaces.iter().map(|s| 4.0 * s.radius * s.radius).sum();
         let fitting = (extent.element_product() / cells as f64).sqrt().max(extent.max_element() / cells as f64);
-        let size = fitting.max(4.0 * length / MOST_ENTRIES).max((area / MOST_ENTRIES).sqrt()).max(1e-4);
+        let affordable = (4.0 * length / MOST_SURFACE_ENTRIES).max((area / MOST_SURFACE_ENTRIES).sqrt());
+        let size = fitting.max(affordable).max(limits::RADIUS.min);
         let mut grid = BoxGrid::default();
         grid.reset(Cells::new(bounds, size, 4 * cells));
-        for (index, surface) in all.iter().enumerate().skip(first) {
+        for (index, surface) in run.zip(surfaces) {
             // A slanted line is listed piece by piece, since its box is mostly empty.
             let pieces = (surface.span[1] / size).ceil().max(1.0);
             let at = |piece: u32| surface.span[1] * f64::from(piece) / pieces;
@@ -38,5 +40,28 @@ impl Index {
             }
         }
         Self { grid, bounds }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.grid.is_empty()
+    }
+
+    /// Appends the keys of those of its surfaces that a ball in `tube` can touch.
+    #[inline]
+    pub fn near(&self, all: &[Surface], tube: Tube, found: &mut Vec<u32>) {
+        let bounds = tube.bounds();
+        if self.is_empty() || !self.bounds.meets(&bounds) {
+            return;
+        }
+        let before = found.len();
+        let reach = tube.radius + (tube.to - tube.from).abs().element_sum() / 2.0;
+        self.grid.for_each_near(&bounds, |key| {
+            let surface = &all[(key & !SURFACE) as usize];
+            let distance_squared = surface.nearest(bounds.centre).distance_squared(bounds.centre);
+            if distance_squared <= (reach + surface.radius) * (reach + surface.radius) {
+                found.push(key);
+            }
+        });
+        drop_repeats(found, before);
     }
 }

@@ -1,61 +1,112 @@
-//! The outline of a staircase, and the way out of it.
+//! Staircases, and how a ball bounces down them.
+//!
+//! A staircase is solid within its outline of treads and risers. [`collide_with_stairs`] works out
+//! when each ball's flight will reach one. The ball then bounces [as off the floor](super::bounce_off_fixed),
+//! with the stairs' restitution: straight up from a tread, sideways from a riser, and from a corner
+//! along the line to its own centre.
 
-use crate::physics::body::Body;
-use crate::physics::{Room, Stairs};
+use super::Surfaces;
+use crate::physics::broad_phase::{Pair, Picked, Tube};
+use crate::physics::solver::NarrowPhase;
+use crate::physics::tolerances::SLOP;
+use crate::physics::{Outline, Room, Stairs};
 use bevy::math::DVec2;
+use bevy::prelude::*;
 
 /// The back of the stairs, then each tread and the riser below it.
-pub fn edges(stairs: &Stairs) -> impl Iterator<Item = (DVec2, DVec2)> {
+pub fn stair_outline(stairs: &Stairs) -> Vec<Outline> {
     let steps = stairs.steps_above_floor();
-    let back = (steps > 0).then_some((stairs.top_left.with_y(0.0), stairs.top_left));
-    back.into_iter().chain((0..steps).flat_map(move |step| {
-        let (left, below) = (stairs.tread(step), stairs.tread(step + 1));
-        let corner = below.with_y(left.y);
-        [(left, corner), (corner, if step + 1 < steps { below } else { below.with_y(0.0) })]
-    }))
+    let mut corners = vec![stairs.top_left.with_y(0.0)];
+    for step in 0..steps {
+        let left = stairs.tread(step);
+        corners.extend([left, left.with_x(stairs.tread(step + 1).x)]);
+    }
+    if steps > 0 {
+        corners.push(stairs.tread(steps).with_y(0.0));
+    }
+    corners.windows(2).map(|ends| Outline::line(ends[0], ends[1])).collect()
 }
 
-/// Moves a ball whose centre is in a staircase, or in too narrow a gap between one and a wall, to
-/// the nearest place outside that has room for it.
-pub fn lift_out(body: &mut Body, staircases: &[Stairs], room: &Room) {
-    // The way out of one staircase may lead into another.
-    for _ in 0..staircases.len() {
-        let exit = staircases.iter().find_map(|stairs| way_out(stairs, body.position, body.radius, room));
-        let Some(exit) = exit else { return };
-        body.position = exit;
-        body.rest.calm = 0;
+/// Schedules each ball's bounce off a tread, a riser or a corner, or rests it there.
+pub fn collide_with_stairs(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhase) {
+    if surfaces.stair_index.is_empty() {
+        return;
+    }
+    narrow_phase.for_each_ball(Picked::Entering(surfaces.stair_index.bounds), |collider, slot, tube, edges| {
+        let ball = collider.ball(slot);
+        if surfaces.staircases.iter().any(|stairs| traps(stairs, ball.position, ball.radius, &surfaces.room)) {
+            collider.note_in_solid(slot);
+        }
+        surfaces.stairs_near(tube, edges);
+        for &edge in &*edges {
+            collider.collide(Pair { a: slot, b: edge });
+        }
+    });
+}
+
+impl Surfaces {
+    /// Appends the keys of the edges that a ball in `tube` can touch from outside the stairs.
+    #[inline]
+    pub(super) fn stairs_near(&self, tube: Tube, found: &mut Vec<u32>) {
+        let before = found.len();
+        self.stair_index.near(&self.all, tube, found);
+        if found.len() > before && self.staircases.iter().any(|stairs| stairs.contains(tube.from)) {
+            found.truncate(before);
+        }
     }
 }
 
-fn way_out(stairs: &Stairs, centre: DVec2, radius: f64, room: &Room) -> Option<DVec2> {
+/// The narrowest gap that a ball fits in, m.
+fn width_needed(radius: f64) -> f64 {
+    2.0 * radius * (1.0 - SLOP)
+}
+
+/// The tread that is over or under `x`, or nearest to it.
+fn step_at(stairs: &Stairs, x: f64) -> u32 {
+    (((x - stairs.top_left.x) / stairs.step_width) as u32).min(stairs.steps_above_floor() - 1)
+}
+
+/// Whether a ball's centre is in a staircase, or in too narrow a gap between it and the room's sides.
+fn traps(stairs: &Stairs, centre: DVec2, radius: f64, room: &Room) -> bool {
     let steps = stairs.steps_above_floor();
-    if steps == 0 || centre.y >= room.headroom().min(stairs.top_left.y + 2.0 * radius) {
-        return None;
+    if steps == 0 {
+        return false;
     }
     let (left, right) = (stairs.top_left.x, stairs.tread(steps).x);
-    // Slightly under a diameter, so that a gap which just fits is left alone.
-    let needed = 1.98 * radius;
-    let step = (((centre.x - left) / stairs.step_width) as u32).min(steps - 1);
-    let tread = stairs.tread(step).y;
-    let over_stairs = (left..right).contains(&centre.x);
-    let walled_in = !over_stairs && (if centre.x < left { left } else { room.width - right }) < needed;
-    let low_ceiling = over_stairs && room.headroom() - tread < needed;
-    if !(low_ceiling || centre.y < tread && (over_stairs || walled_in)) {
+    let tread = stairs.tread(step_at(stairs, centre.x)).y;
+    if (left..right).contains(&centre.x) {
+        centre.y < tread || room.headroom() - tread < width_needed(radius)
+    } else {
+        let gap_to_wall = if centre.x < left { left } else { room.width - right };
+        centre.y < tread && gap_to_wall < width_needed(radius)
+    }
+}
+
+/// For a ball that a staircase traps: the nearest place outside that has room for it.
+pub fn way_out(
+    stairs: &Stairs,
+    centre: DVec2,
+    radius: f64,
+    room: &Room,
+    clearance: impl Fn(f64) -> f64,
+) -> Option<DVec2> {
+    if !traps(stairs, centre, radius, room) {
         return None;
     }
+    let steps = stairs.steps_above_floor();
+    let needed = width_needed(radius);
+    let first_step_under = |height: f64| {
+        (((stairs.top_left.y - height) / stairs.step_height).ceil() as u32).clamp(step_at(stairs, centre.x), steps)
+    };
+    let roomy_step = first_step_under(room.headroom() - needed);
+    let tread = stairs.tread(roomy_step);
+    let riser = stairs.tread(first_step_under(centre.y).max(roomy_step)).x;
+    let back = stairs.top_left.x;
 
-    // Balls from different depths land apart, so that easing can tell which way each goes.
-    let clearance = |depth: f64| radius * (0.5 + 0.5 * radius / (radius + depth.abs()));
-    let first_under =
-        |height: f64| (((stairs.top_left.y - height) / stairs.step_height).ceil() as u32).clamp(step, steps);
-    let roomy = first_under(room.headroom() - needed);
-    let riser = stairs.tread(first_under(centre.y).max(roomy)).x;
-    let onto = stairs.tread(roomy);
-    let exits = [
-        (roomy < steps, DVec2::new(centre.x.max(onto.x), onto.y + clearance(onto.y - centre.y))),
-        (room.width - riser >= needed && riser > centre.x, centre.with_x(riser + clearance(riser - centre.x))),
-        (left >= needed, centre.with_x(left - clearance(centre.x - left))),
-    ];
-    let open = exits.into_iter().filter(|(open, exit)| *open && exit.x < room.width).map(|(_, exit)| exit);
-    open.min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))
+    let up = (roomy_step < steps).then(|| DVec2::new(centre.x.max(tread.x), tread.y + clearance(tread.y - centre.y)));
+    let right =
+        (room.width - riser >= needed && riser > centre.x).then(|| centre.with_x(riser + clearance(riser - centre.x)));
+    let left = (back >= needed).then(|| centre.with_x(back - clearance(centre.x - back)));
+    let exits = [up, right, left].into_iter().flatten().filter(|exit| exit.x < room.width);
+    exits.min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))
 }

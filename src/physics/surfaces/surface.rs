@@ -1,11 +1,14 @@
 //! The one shape of everything fixed: a straight line, or part of one, with a radius.
 
-use crate::physics::{Segment, SurfaceKind};
+use super::joining::ordered_ends;
+use crate::physics::gravity::{Flight, FreeFall};
+use crate::physics::solver::{time_to_plane, time_to_point};
+use crate::physics::{Outline, SurfaceKind};
 use bevy::math::DVec2;
 use bevy::prelude::Entity;
 
 /// A wall is an endless line, a tread or a segment a stretch of one, and a peg a point with a radius.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Surface {
     pub origin: DVec2,
     /// The unit vector along the line. A wall has the room on its left.
@@ -13,32 +16,31 @@ pub struct Surface {
     /// Where the line starts and ends, m from `origin`.
     pub span: [f64; 2],
     pub radius: f64,
+    /// The obstacles that it is made of, in order along it. There is at least one.
+    pub pieces: Vec<Piece>,
+}
+
+/// The stretch of a surface that one obstacle, or one side of the room, accounts for.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    /// Where it starts, m along the surface.
+    pub start: f64,
     pub restitution: f64,
     pub kind: SurfaceKind,
     pub entity: Option<Entity>,
 }
 
 impl Surface {
-    pub fn wall(origin: DVec2, along: DVec2, restitution: f64, kind: SurfaceKind) -> Self {
-        let span = [f64::NEG_INFINITY, f64::INFINITY];
-        Self { origin, along, span, radius: 0.0, restitution, kind, entity: None }
-    }
-
-    pub fn between(from: DVec2, to: DVec2, restitution: f64, kind: SurfaceKind, entity: Entity) -> Self {
+    pub fn new(Outline { from, to, radius }: Outline, piece: Piece) -> Self {
+        let (from, to) = ordered_ends(from, to);
         let along = (to - from).normalize_or(DVec2::X);
-        Self {
-            origin: from,
-            along,
-            span: [0.0, from.distance(to)],
-            radius: 0.0,
-            restitution,
-            kind,
-            entity: Some(entity),
-        }
+        Self { origin: from, along, span: [0.0, from.distance(to)], radius, pieces: vec![piece] }
     }
 
-    pub fn of_segment(line: &Segment, entity: Entity) -> Self {
-        Self::between(line.from, line.to, line.restitution, SurfaceKind::Segment, entity)
+    /// Whether it is a side of the room.
+    #[inline]
+    pub fn is_wall(&self) -> bool {
+        self.span[1] == f64::INFINITY
     }
 
     #[inline]
@@ -48,13 +50,25 @@ impl Surface {
 
     /// How far along the line the point nearest to `point` is, m.
     #[inline]
-    pub fn foot(&self, point: DVec2) -> f64 {
+    fn foot(&self, point: DVec2) -> f64 {
         (point - self.origin).dot(self.along).max(self.span[0]).min(self.span[1])
     }
 
     #[inline]
     pub fn nearest(&self, point: DVec2) -> DVec2 {
         self.point(self.foot(point))
+    }
+
+    /// How far `point` is from it, m.
+    #[inline]
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        self.nearest(point).distance(point) - self.radius
+    }
+
+    /// The piece that is nearest to `point`.
+    #[inline]
+    pub fn piece_at(&self, point: DVec2) -> &Piece {
+        &self.pieces[self.pieces[1..].partition_point(|piece| piece.start <= self.foot(point))]
     }
 
     /// The distance of `point` to the left of the line, m.
@@ -71,8 +85,45 @@ impl Surface {
 
     /// Whether `point` is beside the line rather than past an end.
     #[inline]
-    pub fn is_beside(&self, point: DVec2) -> bool {
+    fn is_beside(&self, point: DVec2) -> bool {
         let distance = (point - self.origin).dot(self.along);
         distance > self.span[0] && distance < self.span[1]
+    }
+
+    /// How long a ball of `radius` flies until it touches a face or an end, if that is within `horizon`.
+    pub fn time_of_impact(&self, ball: Flight, radius: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
+        let reach = radius + self.radius;
+        let to_face = |side: f64| self.time_to_face(side, ball, reach, fall, horizon);
+        if self.is_wall() {
+            return to_face(1.0);
+        }
+        let to_end = |end: f64| self.time_to_end(end, ball, reach, fall, horizon);
+        if self.span[0] == self.span[1] {
+            return to_end(0.0);
+        }
+        [to_face(1.0), to_face(-1.0), to_end(self.span[0]), to_end(self.span[1])].into_iter().flatten().reduce(f64::min)
+    }
+
+    /// The same for one face: the left if `side` is 1, and the right if it is −1.
+    #[inline]
+    fn time_to_face(&self, side: f64, ball: Flight, reach: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
+        let outwards = self.along.perp() * side;
+        let height = side * self.height(ball.position);
+        // A ball that has sunk in bounces from where it is.
+        let has_sunk = height > 0.0 && height < reach && self.is_beside(ball.position);
+        let gap = if has_sunk { 0.0 } else { height - reach };
+        time_to_plane(gap, ball.velocity.dot(outwards), ball.acceleration.dot(outwards), fall, horizon)
+            .filter(|&time| self.is_beside(fall.after(ball, time).position))
+    }
+
+    /// The same for the end that is `end` metres along.
+    #[inline]
+    fn time_to_end(&self, end: f64, ball: Flight, reach: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
+        let from_end = Flight { position: ball.position - self.point(end), ..ball };
+        // A ball that has sunk in is also within reach of an end that it merely hops towards.
+        let is_leaving_face = |then: Flight| {
+            self.is_beside(then.position) && self.height(then.position) * self.along.perp_dot(then.velocity) > 0.0
+        };
+        time_to_point(from_end, reach, fall, horizon).filter(|&time| !is_leaving_face(fall.after(ball, time)))
     }
 }

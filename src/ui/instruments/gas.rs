@@ -70,7 +70,8 @@ fn temperature(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
             [("Heat", "Raise the temperature by a quarter", HEATING), ("Cool", "Lower it by a fifth", 1.0 / HEATING)]
         {
             if ui.button(name).on_hover_text(tip).clicked() {
-                (wanted, form.changed) = (before * factor, true);
+                wanted = before * factor;
+                form.changed = true;
             }
         }
     });
@@ -122,7 +123,9 @@ pub fn positions(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     let (mut count, mut sum, mut squares) = (0.0_f64, 0.0, 0.0);
     world.query::<&Position>().iter(world).for_each(|position| {
         histogram.add(position.x);
-        (count, sum, squares) = (count + 1.0, sum + position.x, squares + position.x * position.x);
+        count = count + 1.0;
+        sum = sum + position.x;
+        squares = squares + position.x * position.x;
     });
     let mean = sum / count.max(1.0);
     let variance = (squares / count.max(1.0) - mean * mean).max(0.0);

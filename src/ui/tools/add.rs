@@ -37,7 +37,9 @@ impl Interface {
         let recipe = self.tools.recipe(world);
         let velocity = aimed.or(click.velocity.map(DVec2::from));
         let mut ball = moved.unwrap_or_else(|| recipe.ball(press.start, &mut fresh_dice(world)));
-        (ball.position, ball.velocity, ball.spin) = (press.start, velocity.unwrap_or(ball.velocity), 0.0);
+        ball.position = press.start;
+        ball.velocity = velocity.unwrap_or(ball.velocity);
+        ball.spin = 0.0;
 
         if !press.is_last {
             return aimed.into_iter().for_each(|_| preview(canvas, &ball, press.cursor, world));
@@ -51,8 +53,8 @@ impl Interface {
             let nozzle = Nozzle { centre: press.start, sides: [DVec2::X * side, DVec2::Y * side] };
             balls = scene::pour(world, &recipe, &nozzle, count, &mut fresh_dice(world));
             // In a heap there is no free spot, and the physics makes room.
-            let dice = &mut fresh_dice(world);
-            balls.resize_with(count, || recipe.ball(press.start, dice));
+            let rng = &mut fresh_dice(world);
+            balls.resize_with(count, || recipe.ball(press.start, rng));
             balls.iter_mut().for_each(|ball| ball.velocity = velocity.unwrap_or(ball.velocity));
         }
         balls.resize(count, ball);

@@ -2,7 +2,7 @@
 
 use super::Press;
 use crate::measure::Followed;
-use crate::physics::{Playback, Position, Radius, STEP, Segment, limits};
+use crate::physics::{Outline, Playback, Position, Radius, STEP, Segment, limits};
 use crate::scene::{self, Ball, BallId, Scene};
 use crate::session::Action;
 use crate::ui::Interface;
@@ -64,16 +64,15 @@ impl Interface {
         }
 
         let stops = (press.cursor.distance(press.before) / reach).ceil().max(1.0);
-        let crossed = |line: &Segment| {
+        let is_crossed = |part: &Outline| {
             (0..=stops as u32)
-                .any(|stop| line.distance_to(press.before.lerp(press.cursor, f64::from(stop) / stops)) < reach)
+                .any(|stop| part.distance_to(press.before.lerp(press.cursor, f64::from(stop) / stops)) < reach)
         };
         let mut scene = world.resource::<Scene>().clone();
-        let count = |scene: &Scene| scene.segments.len() + scene.pegs.len() + scene.emitters.len();
-        scene.segments.retain(|segment| !crossed(segment));
-        scene.pegs.retain(|peg| !swept(peg.position, peg.radius));
+        let count = |scene: &Scene| scene.obstacles().count() + scene.emitters.len();
+        scene.retain_obstacles(|obstacle| !obstacle.outline().iter().any(is_crossed));
         scene.emitters.retain(|spout| {
-            !crossed(&Segment::new(spout.position - spout.across() / 2.0, spout.position + spout.across() / 2.0))
+            !is_crossed(&Outline::line(spout.position - spout.across() / 2.0, spout.position + spout.across() / 2.0))
         });
         if count(&scene) < count(world.resource()) {
             self.act(world, Action::SetScene(Box::new(scene)));

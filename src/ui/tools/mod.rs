@@ -7,7 +7,7 @@ mod handle;
 use super::Interface;
 use super::canvas::Canvas;
 use crate::physics::SolverMemory;
-use crate::scene::{Dice, NextId, Scatter, Scene, Span, dice};
+use crate::scene::{NextId, Scatter, Scene, SeededRng, Span, seeded_rng};
 use bevy::math::DVec2;
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Key};
@@ -68,7 +68,7 @@ impl Tool {
         (Self::Add, "Add", Key::A, "Click to add, drag to aim a throw, hold to pour"),
         (Self::Grab, "Grab", Key::G, "Click a ball to select it, drag to move or fling it"),
         (Self::Stir, "Stir", Key::S, "Drag through the balls to sweep them along"),
-        (Self::Erase, "Erase", Key::E, "Drag over balls, lines, pegs and emitters"),
+        (Self::Erase, "Erase", Key::E, "Drag over balls, obstacles and emitters"),
         (Self::Segment, "Line", Key::L, "Drag to draw; ends snap to other lines and to walls"),
         (Self::Peg, "Peg", Key::O, "Click to place a peg"),
         (Self::Emitter, "Emitter", Key::M, "Click for a spout that pours, or drag out its width"),
@@ -82,7 +82,8 @@ impl Tools {
     }
 
     pub fn choose(&mut self, tool: Tool) {
-        (self.tool, self.press) = (tool, None);
+        self.tool = tool;
+        self.press = None;
     }
 
     /// The scene's own kind of ball, at the size that the user has chosen and the same density.
@@ -92,10 +93,10 @@ impl Tools {
     }
 }
 
-/// Dice that differ for every ball that is added.
-fn fresh_dice(world: &World) -> Dice {
+/// SeededRng that differ for every ball that is added.
+fn fresh_dice(world: &World) -> SeededRng {
     let moment = world.resource::<SolverMemory>().steps() << 32 | u64::from(world.resource::<NextId>().0);
-    dice(world.resource::<Scene>().seed, !moment)
+    seeded_rng(world.resource::<Scene>().seed, !moment)
 }
 
 impl Interface {
@@ -130,9 +131,11 @@ impl Interface {
             self.show_cursor(canvas, cursor, &response.ctx);
         }
         let Some(mut press) = self.tools.press.take() else { return };
-        (press.before, press.cursor) = (press.cursor, cursor);
-        (press.age, press.frame, press.is_last) =
-            (now - press.began, f64::from(frame).clamp(0.004, 0.25), !pointer.primary_down());
+        press.before = press.cursor;
+        press.cursor = cursor;
+        press.age = now - press.began;
+        press.frame = f64::from(frame).clamp(0.004, 0.25);
+        press.is_last = !pointer.primary_down();
         press.is_drag |= cursor.distance(press.start) > canvas.metres(DRAG_DISTANCE);
         match self.tools.tool {
             Tool::Add => self.add(canvas, &mut press, world),

@@ -11,30 +11,30 @@ struct Case {
 }
 
 /// A scene in which nothing overlaps.
-fn random_scene(dice: &mut Dice) -> Case {
-    let mut lab = Lab::new(dice.random_range(4.0..12.0), dice.random_range(6.0..10.0), random_laws(dice));
+fn random_scene(rng: &mut SeededRng) -> Case {
+    let mut lab = Lab::new(rng.random_range(4.0..12.0), rng.random_range(6.0..10.0), random_laws(rng));
     let room = *lab.world().resource::<Room>();
-    let (stairs, shelf) = (random_stairs(dice, &room), 0.75 * room.height);
-    let mut segments = vec![Segment { from: xy(-1.0, shelf), to: xy(30.0, shelf), restitution: restitution(dice) }];
-    segments.extend((0..dice.random_range(0..3)).map(|_| Segment {
-        from: point(dice, &room),
-        to: point(dice, &room),
-        restitution: restitution(dice),
+    let (stairs, shelf) = (random_stairs(rng, &room), 0.75 * room.height);
+    let mut segments = vec![Segment { from: xy(-1.0, shelf), to: xy(30.0, shelf), restitution: restitution(rng) }];
+    segments.extend((0..rng.random_range(0..3)).map(|_| Segment {
+        from: point(rng, &room),
+        to: point(rng, &room),
+        restitution: restitution(rng),
     }));
     let peg =
-        |_| Peg { position: point(dice, &room), radius: dice.random_range(0.01..0.5), restitution: restitution(dice) };
+        |_| Peg { position: point(rng, &room), radius: rng.random_range(0.01..0.5), restitution: restitution(rng) };
     let pegs: Vec<_> = (0..3).map(peg).collect();
     lab.world().spawn(stairs);
     lab.world().spawn_batch(segments.clone());
     lab.world().spawn_batch(pegs.clone());
 
     let (mut discs, top_speed, heaviest) =
-        (pegs.clone(), one_of(dice, &[0.1, 5.0, 5.0, 60.0]), one_of(dice, &[0.1, 2.0, 4.0, 12.0]));
-    for _ in 0..dice.random_range(2..90) {
-        let (position, radius) = (point(dice, &room), dice.random_range(0.05..0.45));
+        (pegs.clone(), one_of(rng, &[0.1, 5.0, 5.0, 60.0]), one_of(rng, &[0.1, 2.0, 4.0, 12.0]));
+    for _ in 0..rng.random_range(2..90) {
+        let (position, radius) = (point(rng, &room), rng.random_range(0.05..0.45));
         if Clearance::new(&room, &[stairs], &segments, discs.clone()).fits(position, radius) {
-            let velocity = xy(dice.random_range(-1.0..1.0), dice.random_range(-1.0..1.0)) * top_speed;
-            lab.add(position, velocity, radius, 10_f64.powf(dice.random_range(0.0..heaviest)));
+            let velocity = xy(rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0)) * top_speed;
+            lab.add(position, velocity, radius, 10_f64.powf(rng.random_range(0.0..heaviest)));
             discs.push(Peg::new(position, radius));
         }
     }
@@ -57,11 +57,14 @@ impl Case {
 
 #[test]
 fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
-    for_each_seed(1, &[242, 395, 589, 4878, 6232, 10993, 23074], |seed| {
-        let mut case = random_scene(&mut dice(seed));
+    for_each_seed(1, &[242, 395, 589, 4878, 68, 6232, 10993, 23074], |seed| {
+        let mut case = random_scene(&mut seeded_rng(seed));
         let above: Vec<_> = case.lab.all().iter().map(|ball| ball.position.y > case.shelf).collect();
         let pull = case.lab.world().resource::<Physics>().gravity.length();
-        let (mut lowest, mut squeeze, mut splitting) = (case.lab.energy(), 0.0_f64, 0.0_f64);
+        let start = case.lab.energy();
+        let (mut last, mut lowest) = (start, start);
+        // The energy of lifting every ball by its radius.
+        let lift: f64 = case.lab.all().iter().map(|ball| ball.mass * pull * ball.radius).sum();
         for step in 0..180 {
             case.lab.run(STEP);
             case.assert_sound(seed);
@@ -76,55 +79,60 @@ fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
                     "seed {seed}: {ball:?} is in a peg"
                 );
             }
-            // Two things may raise it a little. Squeezed balls lift their load as they regain their
-            // shape, and a supported ball gets its gravity a substep at a time.
-            let (balls, report) = (case.lab.all(), case.lab.report());
-            let weighed =
-                |length: &dyn Fn(&Ball) -> f64| balls.iter().map(|ball| ball.mass * pull * length(ball)).sum::<f64>();
-            if report.contacts > 0 {
-                squeeze = squeeze.max(weighed(&|ball| ball.radius) * (0.01 + 2.0 * case.lab.overlap()));
-                splitting = splitting.max(weighed(&|ball| ball.velocity.length()) * STEP / f64::from(report.substeps));
-            }
-            let (rise, rounding) = (case.lab.energy() - lowest, 1e-9 * lowest.abs() + 1e-9);
-            assert!(rise <= squeeze + splitting + rounding, "seed {seed}, step {step}: energy rose by {rise} J");
-            lowest += rise.min(0.0);
+            // A squeezed ball lifts its load as it slowly regains its shape, and its spring gives back a
+            // trace of what it took.
+            let energy = case.lab.energy();
+            let trace = 1e-3 * (start - lowest) + 1e-9 * start.abs() + 1e-9;
+            assert!(
+                energy <= start + 0.01 * lift + 1e-9 * start.abs(),
+                "seed {seed}, step {step}: {energy} J from {start}"
+            );
+            assert!(
+                energy - last <= 0.01 * lift + trace,
+                "seed {seed}, step {step}: {} J more, of {} lost",
+                energy - last,
+                start - lowest
+            );
+            assert!(energy - lowest <= 0.25 * lift + trace, "seed {seed}, step {step}: {} J regained", energy - lowest);
+            last = energy;
+            lowest = lowest.min(energy);
         }
     });
 }
 
 #[test]
 fn under_live_edits_every_ball_stays_finite_and_out_of_the_solids() {
-    for_each_seed(1, &[], |seed| {
-        let dice = &mut dice(seed + (1 << 32));
-        let mut case = random_scene(dice);
+    for_each_seed(1, &[93, 469], |seed| {
+        let rng = &mut seeded_rng(seed + (1 << 32));
+        let mut case = random_scene(rng);
         for _ in 0..30 {
             let (room, lab) = (*case.lab.world().resource::<Room>(), &mut case.lab);
-            let ball = lab.balls.choose(dice).copied();
-            match (dice.random_range(0..9), ball) {
-                (0, _) => lab.world().insert_resource(random_laws(dice)),
-                (1, _) => lab.world().resource_mut::<Room>().width = dice.random_range(4.0..12.0),
+            let ball = lab.balls.choose(rng).copied();
+            match (rng.random_range(0..9), ball) {
+                (0, _) => lab.world().insert_resource(random_laws(rng)),
+                (1, _) => lab.world().resource_mut::<Room>().width = rng.random_range(4.0..12.0),
                 (2, _) => lab.world().resource_mut::<Room>().ceiling ^= true,
                 (3, _) => {
-                    case.stairs = random_stairs(dice, &room);
+                    case.stairs = random_stairs(rng, &room);
                     *lab.world().query::<&mut Stairs>().single_mut(lab.app.world_mut()).unwrap() = case.stairs;
                 }
-                (4, Some(ball)) => _ = lab.world().entity_mut(ball).insert(Position(point(dice, &room))),
+                (4, Some(ball)) => _ = lab.world().entity_mut(ball).insert(Position(point(rng, &room))),
                 (5, Some(ball)) => {
                     _ = lab
                         .world()
                         .entity_mut(ball)
-                        .insert((Radius(dice.random_range(0.02..0.7)), Mass(one_of(dice, &[1e-3, 1e6]))))
+                        .insert((Radius(rng.random_range(0.02..0.7)), Mass(one_of(rng, &[1e-3, 1e6]))))
                 }
                 (6, Some(ball)) => {
-                    _ = lab.world().entity_mut(ball).insert((Velocity(point(dice, &room) * 20.0), Spin(50.0)))
+                    _ = lab.world().entity_mut(ball).insert((Velocity(point(rng, &room) * 20.0), Spin(50.0)))
                 }
                 (7, Some(ball)) => {
                     lab.world().despawn(ball);
                     lab.balls.retain(|other| *other != ball);
                 }
-                _ => _ = lab.add(point(dice, &room), DVec2::ZERO, 0.2, 1.0),
+                _ => _ = lab.add(point(rng, &room), DVec2::ZERO, 0.2, 1.0),
             }
-            for _ in 0..dice.random_range(1..10) {
+            for _ in 0..rng.random_range(1..10) {
                 case.lab.run(STEP);
                 case.assert_sound(seed);
             }

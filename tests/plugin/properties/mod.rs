@@ -1,6 +1,7 @@
 //! What must hold for any scene. `CAROM_CASES=20000 cargo test --release properties` tries more.
 
 mod few;
+mod heaps;
 mod many;
 
 use crate::lab::*;
@@ -24,35 +25,35 @@ fn for_each_seed(every: usize, once_failed: &[u64], case: fn(u64)) {
     assert!(failed.is_empty(), "seeds {failed:?} fail");
 }
 
-fn one_of<T: Copy>(dice: &mut Dice, options: &[T]) -> T {
-    *options.choose(dice).unwrap()
+fn one_of<T: Copy>(rng: &mut SeededRng, options: &[T]) -> T {
+    *options.choose(rng).unwrap()
 }
 
-fn point(dice: &mut Dice, room: &Room) -> DVec2 {
-    room.size() * xy(dice.random(), dice.random())
+fn point(rng: &mut SeededRng, room: &Room) -> DVec2 {
+    room.size() * xy(rng.random(), rng.random())
 }
 
-fn restitution(dice: &mut Dice) -> f64 {
-    let any = dice.random();
-    one_of(dice, &[0.0, 1.0, any, any])
+fn restitution(rng: &mut SeededRng) -> f64 {
+    let any = rng.random();
+    one_of(rng, &[0.0, 1.0, any, any])
 }
 
-fn random_laws(dice: &mut Dice) -> Physics {
-    let slanted = xy(dice.random_range(-20.0..20.0), dice.random_range(-20.0..20.0));
+fn random_laws(rng: &mut SeededRng) -> Physics {
+    let slanted = xy(rng.random_range(-20.0..20.0), rng.random_range(-20.0..20.0));
     Physics {
-        gravity: one_of(dice, &[DVec2::ZERO, xy(0.0, -G), xy(0.0, -G), slanted]),
-        floor_restitution: restitution(dice),
-        wall_restitution: restitution(dice),
-        ball_restitution: restitution(dice),
-        friction: one_of(dice, &[0.0, 0.1, 1.0]),
-        air_drag: one_of(dice, &[0.0, 0.0, 0.5]),
-        rolling_resistance: one_of(dice, &[0.0, 0.0, 0.1]),
+        gravity: one_of(rng, &[DVec2::ZERO, xy(0.0, -G), xy(0.0, -G), slanted]),
+        floor_restitution: restitution(rng),
+        wall_restitution: restitution(rng),
+        ball_restitution: restitution(rng),
+        friction: one_of(rng, &[0.0, 0.1, 1.0]),
+        air_drag: one_of(rng, &[0.0, 0.0, 0.5]),
+        rolling_resistance: one_of(rng, &[0.0, 0.0, 0.1]),
         ball_collisions: BallCollisions::Physical,
     }
 }
 
-fn random_stairs(dice: &mut Dice, room: &Room) -> Stairs {
-    let top_left = point(dice, room) * xy(one_of(dice, &[0.0, 0.3]), 0.5);
-    let (step_width, step_height) = (dice.random_range(0.1..1.0), dice.random_range(0.1..1.0));
-    Stairs { top_left, steps: dice.random_range(1..8), step_width, step_height, restitution: restitution(dice) }
+fn random_stairs(rng: &mut SeededRng, room: &Room) -> Stairs {
+    let top_left = point(rng, room) * xy(one_of(rng, &[0.0, 0.3]), 0.5);
+    let (step_width, step_height) = (rng.random_range(0.1..1.0), rng.random_range(0.1..1.0));
+    Stairs { top_left, steps: rng.random_range(1..8), step_width, step_height, restitution: restitution(rng) }
 }

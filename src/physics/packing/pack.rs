@@ -1,0 +1,108 @@
+//! Copies the components into the packed bodies.
+
+use super::columns::{Balls, tables, take_entries};
+use super::parking::digest;
+use super::{Bodies, Body, NONE, State, Table};
+use crate::physics::surfaces::Surfaces;
+use crate::physics::tolerances::BALLS_PER_JOB;
+use crate::physics::{Physics, Room, SolverMemory, Workers};
+use bevy::prelude::*;
+
+/// The sleepers among some balls.
+#[derive(Clone, Copy, Default)]
+struct Census {
+    asleep: usize,
+    any_changed: bool,
+}
+
+impl Table<'_> {
+    /// The ball in a row, at the start of a step.
+    #[inline(always)]
+    pub(super) fn body(&self, row: usize) -> Body {
+        let radius = self.radius[row].0;
+        let memory = self.memory[row];
+        Body {
+            position: self.position[row].0,
+            velocity: self.velocity[row].0,
+            radius,
+            inverse_mass: 1.0 / self.mass[row].0,
+            rim_speed: self.spin[row].0 * radius,
+            entity: self.entity[row],
+            previous: memory.index,
+            hits: memory.hits / 2,
+            state: memory.state,
+            island_size: memory.island_size,
+            tier: memory.tier,
+            ..Body::FIXED
+        }
+    }
+}
+
+/// Packs the balls into their slots, and sees whether anything that sleepers rest on has changed.
+pub fn pack_balls(
+    balls: Balls,
+    mut bodies: ResMut<Bodies>,
+    mut memory: ResMut<SolverMemory>,
+    (room, physics, surfaces): (Res<Room>, Res<Physics>, Res<Surfaces>),
+    workers: Res<Workers>,
+) {
+    let Bodies { all, slots, kept, .. } = &mut *bodies;
+    let tables = tables(&balls);
+    // Each thread fills the slots that it will go on to work on.
+    let to_pack = all.len() - *kept;
+    let threads = workers.threads().min(to_pack.div_ceil(2 * BALLS_PER_JOB)).max(1);
+    let share = to_pack.div_ceil(threads).max(1).next_multiple_of(BALLS_PER_JOB);
+    let mut censuses = vec![Census::default(); threads];
+    let jobs = (*kept..).step_by(share).zip(all[*kept..].chunks_mut(share)).zip(&mut censuses);
+    workers.for_each(jobs, |((first, bodies), census)| {
+        *census = pack_slots(&tables, slots, first as u32, bodies, memory.slots);
+    });
+
+    let asleep = *kept + censuses.iter().map(|census| census.asleep).sum::<usize>();
+    let surroundings = Some((*room, *physics, surfaces.digest()));
+    bodies.disturbed = asleep != memory.islands.sleepers.count()
+        || asleep > 0 && memory.surroundings != surroundings
+        || censuses.iter().any(|census| census.any_changed);
+    memory.surroundings = surroundings;
+    if bodies.disturbed {
+        bodies.unpark();
+    }
+}
+
+/// Fills `bodies`, which are the slots from `first` on. The last step had `slots_before` slots.
+fn pack_slots(tables: &[Table], mut slots: &[u32], first: u32, bodies: &mut [Body], slots_before: usize) -> Census {
+    let mut census = Census::default();
+    let mut picked = [0_u16; BALLS_PER_JOB];
+    let own = bodies.len() as u32;
+    let is_own = |slot: &u32| slot.wrapping_sub(first) < own;
+    for table in tables {
+        let table_slots = take_entries(&mut slots, table.len());
+        for (start, slots) in (0..).step_by(BALLS_PER_JOB).zip(table_slots.chunks(BALLS_PER_JOB)) {
+            // In a tidy table most jobs lie wholly with one thread.
+            let count = slots.iter().map(|slot| u32::from(is_own(slot))).sum::<u32>() as usize;
+            if count == 0 {
+                continue;
+            }
+            // Picking the rows first, without a branch, saves a wrong guess at every other one.
+            let mut next = 0;
+            for (row, slot) in (0..).zip(slots) {
+                picked[next % BALLS_PER_JOB] = row;
+                next += usize::from(is_own(slot));
+            }
+            let rows = table.part(start, slots.len());
+            for row in picked[..count].iter().map(|&row| usize::from(row)) {
+                let body = &mut bodies[(slots[row] - first) as usize];
+                *body = rows.body(row);
+                if body.is_asleep() {
+                    census.asleep += 1;
+                    census.any_changed |= rows.memory[row].digest != digest(body) as u32;
+                } else if body.previous as usize >= slots_before {
+                    body.previous = NONE;
+                    body.state = State::Free;
+                    body.island_size = 0;
+                }
+            }
+        }
+    }
+    census
+}

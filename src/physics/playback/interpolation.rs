@@ -1,0 +1,57 @@
+//! Where the balls are between two steps. A ball that bounced is shown going to the point of impact
+//! and on from there, not along the straight line between its two ends.
+
+use crate::physics::solver::Impacts;
+use crate::physics::{Playback, Position, Radius, STEP, SolverMemory, Spin, Track};
+use bevy::ecs::system::NonSendMarker;
+use bevy::prelude::*;
+
+/// Runs in `PostUpdate`. After it, [`Track::shown`] and the `Transform` of a ball are up to date.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Interpolation;
+
+/// Keeps a system on the main thread: waking another would add a tenth to the step of 10,000 balls.
+type OnMainThread = NonSendMarker;
+
+/// Gives each ball that bounced the leg of its path that the present lies on.
+pub fn choose_legs(
+    mut balls: Query<(&Position, &Radius, &mut Track)>,
+    impacts: Res<Impacts>,
+    memory: Res<SolverMemory>,
+    playback: Res<Playback>,
+    _: OnMainThread,
+) {
+    let progress = playback.progress();
+    let step_start = memory.time() - STEP;
+    if progress >= 1.0 {
+        return;
+    }
+    let impacts = &impacts.log;
+    let (past, coming) =
+        impacts.split_at(impacts.partition_point(|impact| impact.time <= step_start + progress * STEP));
+    // The nearest impact on each side is the last to write.
+    for (is_past, impact) in
+        past.iter().map(|impact| (true, impact)).chain(coming.iter().rev().map(|impact| (false, impact)))
+    {
+        for (ball, outwards) in impact.balls() {
+            if let Ok((position, radius, mut track)) = balls.get_mut(ball) {
+                let offset = (impact.point + outwards * radius.0 - position.0).as_vec2();
+                let bend = offset.extend(((impact.time - step_start) / STEP) as f32);
+                track.leg = if is_past { [bend, Vec3::Z] } else { [track.leg[0], bend] };
+            }
+        }
+    }
+}
+
+/// Moves and turns the balls that have a `Transform`. One unit is one metre; z and scale are kept.
+pub fn move_transforms(
+    mut balls: Query<(&Position, &Spin, &Track, &mut Transform)>,
+    playback: Res<Playback>,
+    _: OnMainThread,
+) {
+    for (position, spin, track, mut transform) in &mut balls {
+        let (centre, angle) = track.shown(position, spin, playback.progress());
+        transform.translation = centre.extend(transform.translation.z);
+        transform.rotation = Quat::from_rotation_z(angle);
+    }
+}

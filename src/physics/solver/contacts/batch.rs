@@ -1,0 +1,285 @@
+//! Soft resting contacts, solved eight at a time.
+//!
+//! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
+//! gives the same bits.
+
+use crate::physics::packing::{Body, State};
+use crate::physics::solver::impacts::TURNING;
+use crate::physics::tolerances::{CREEP_TIME, RECOVERY, SLIPPERY_OVERLAP, STIFFNESS};
+use fearless_simd::{Level, f32x4, f32x8, mask32x8, prelude::*};
+
+pub const LANES: usize = 8;
+
+type Lanes = [f32; LANES];
+
+/// The change in a ball's velocity (x, y) and rim speed in this kick, and its inverse mass.
+/// Added to the whole velocity, the impulse of a short substep would lose most of its digits.
+pub type Motion = [f32; 4];
+/// A point in two parts, rounded (x, y) and the rest (x, y), so that differences keep their digits.
+pub type Place = [f32; 4];
+
+/// A ball just before a kick.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Start {
+    pub place: Place,
+    /// Its velocity (x, y), its rim speed and its [`signed_radius`].
+    pub velocity: [f32; 4],
+}
+
+/// Eight contacts with no ball in common. Index 0 stands for whatever does not move.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Batch {
+    pub a: [u32; LANES],
+    pub b: [u32; LANES],
+    /// The reduced mass, kg; zero in a lane that is out of use.
+    pub mass: Lanes,
+    /// The impulses of a whole substep, N s, as last solved.
+    pub normal_impulse: Lanes,
+    pub tangent_impulse: Lanes,
+    /// All the normal impulse that this step has applied, N s.
+    pub total_impulse: Lanes,
+    pub normal: [Lanes; 2],
+    pub gap: Lanes,
+    /// How fast the two part and slip just before the kick, m/s.
+    pub parting: Lanes,
+    pub slipping: Lanes,
+    /// The radius of the smaller ball, m, with the sign of [`signed_radius`] if either has it.
+    pub size: Lanes,
+    /// See [`LETTING_GO`](crate::physics::tolerances::LETTING_GO).
+    pub letting_go: Lanes,
+    /// How fast the second turns against the first just before the kick, rad/s.
+    pub rolling: Lanes,
+    /// The angular impulse of rolling resistance in a whole substep, N m s.
+    pub rolling_impulse: Lanes,
+    /// One over each radius, 1/m.
+    pub curvature: [Lanes; 2],
+}
+
+/// What all contacts of a kick share.
+#[derive(Clone, Copy)]
+pub struct Kick {
+    /// One over the length of the substep, 1/s.
+    pub rate: f32,
+    /// The share of a substep that the kick stands for: about a half at each end of the step.
+    pub share: f32,
+    /// The speed that gravity gives in a substep, m/s.
+    pub fall_speed: f32,
+    pub friction: f32,
+    pub rolling_resistance: f32,
+    pub simd: Level,
+}
+
+const TURN: f32 = TURNING as f32;
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+    f32x8::load_array_ref(simd, lanes)
+}
+
+/// Transposes two 4 × 4 blocks that lie side by side: first single lanes change places, then pairs.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let (odd, upper) = (mask32x8::from_bitmask(simd, 0b1010_1010), mask32x8::from_bitmask(simd, 0b1100_1100));
+    let (a, b) = (odd.select(r1.slide_within_blocks::<3>(r1), r0), odd.select(r1, r0.slide_within_blocks::<1>(r0)));
+    let (c, d) = (odd.select(r3.slide_within_blocks::<3>(r3), r2), odd.select(r3, r2.slide_within_blocks::<1>(r2)));
+    let (ac, bd) = (a.slide_within_blocks::<2>(c), b.slide_within_blocks::<2>(d));
+    [upper.select(ac, a), upper.select(bd, b), upper.select(c, ac), upper.select(d, bd)]
+}
+
+#[inline(always)]
+fn gather<S: Simd, T>(simd: S, rows: &[T], at: &[u32; LANES], part: fn(&T) -> &[f32; 4]) -> [f32x8<S>; 4] {
+    let mut pairs = [f32x8::splat(simd, 0.0); 4];
+    for (lane, pair) in pairs.iter_mut().enumerate() {
+        let low = f32x4::load_array_ref(simd, part(&rows[at[lane] as usize]));
+        *pair = low.combine(f32x4::load_array_ref(simd, part(&rows[at[lane + 4] as usize])));
+    }
+    transpose(simd, pairs)
+}
+
+#[inline(always)]
+fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: [u32; LANES], columns: [f32x8<S>; 4]) {
+    for (lane, pair) in transpose(simd, columns).into_iter().enumerate() {
+        let (low, high) = pair.split();
+        low.store_array(&mut rows[at[lane] as usize]);
+        high.store_array(&mut rows[at[lane + 4] as usize]);
+    }
+}
+
+/// The motions of both sides of eight contacts, while they are worked on.
+struct Sides<S: Simd> {
+    rows: [[u32; LANES]; 2],
+    a: [f32x8<S>; 4],
+    b: [f32x8<S>; 4],
+    normal: [f32x8<S>; 2],
+}
+
+impl<S: Simd> Sides<S> {
+    #[inline(always)]
+    fn new(simd: S, batch: &Batch, motions: &[Motion]) -> Self {
+        let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
+        Self {
+            rows: [batch.a, batch.b],
+            a: gather(simd, motions, &batch.a, |row| row),
+            b: gather(simd, motions, &batch.b, |row| row),
+            normal,
+        }
+    }
+
+    /// How fast the sides part along the normal, and slip along the tangent.
+    #[inline(always)]
+    fn parting_and_slip(&self) -> (f32x8<S>, f32x8<S>) {
+        let Self { a, b, normal: [nx, ny], .. } = *self;
+        let (vx, vy) = (b[0] - a[0], b[1] - a[1]);
+        (vx * nx + vy * ny, vy * nx - vx * ny - a[2] - b[2])
+    }
+
+    /// How fast `b` turns against `a`.
+    #[inline(always)]
+    fn rolling(&self, simd: S, batch: &Batch) -> f32x8<S> {
+        self.b[2] * load(simd, &batch.curvature[1]) - self.a[2] * load(simd, &batch.curvature[0])
+    }
+
+    /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
+    #[inline(always)]
+    fn push(&mut self, normal: f32x8<S>, tangent: f32x8<S>) {
+        let Self { a, b, normal: [nx, ny], .. } = self;
+        let (x, y) = (normal * *nx - tangent * *ny, normal * *ny + tangent * *nx);
+        let twist = tangent * TURN;
+        *a = [a[0] - x * a[3], a[1] - y * a[3], a[2] - twist * a[3], a[3]];
+        *b = [b[0] + x * b[3], b[1] + y * b[3], b[2] - twist * b[3], b[3]];
+    }
+
+    /// Applies an angular impulse to `b`, and its opposite to `a`.
+    #[inline(always)]
+    fn turn(&mut self, simd: S, batch: &Batch, impulse: f32x8<S>) {
+        self.a[2] -= impulse * TURN * self.a[3] * load(simd, &batch.curvature[0]);
+        self.b[2] += impulse * TURN * self.b[3] * load(simd, &batch.curvature[1]);
+    }
+
+    #[inline(always)]
+    fn store(self, simd: S, motions: &mut [Motion]) {
+        scatter(simd, motions, self.rows[0], self.a);
+        scatter(simd, motions, self.rows[1], self.b);
+    }
+}
+
+impl Batch {
+    /// Finds the normals, gaps and relative speeds of contacts between balls.
+    #[inline(always)]
+    pub fn measure<S: Simd>(&mut self, simd: S, starts: &[Start], kick: Kick) {
+        let a = gather(simd, starts, &self.a, |start| &start.place);
+        let b = gather(simd, starts, &self.b, |start| &start.place);
+        let (x, y) = ((b[0] - a[0]) + (b[2] - a[2]), (b[1] - a[1]) + (b[3] - a[3]));
+        let distance = (x * x + y * y + f32::MIN_POSITIVE).sqrt();
+        let sides = Sides {
+            rows: [self.a, self.b],
+            a: gather(simd, starts, &self.a, |start| &start.velocity),
+            b: gather(simd, starts, &self.b, |start| &start.velocity),
+            normal: [x / distance, y / distance],
+        };
+        let (parting, slip) = sides.parting_and_slip();
+        self.normal = [sides.normal[0].to_array(), sides.normal[1].to_array()];
+        let radii = [sides.a[3].abs(), sides.b[3].abs()];
+        self.gap = (distance - radii[0] - radii[1]).to_array();
+        self.size = radii[0].min(radii[1]).copysign(sides.a[3].min(sides.b[3])).to_array();
+        self.parting = parting.to_array();
+        self.slipping = slip.to_array();
+        if kick.rolling_resistance > 0.0 {
+            let one = f32x8::splat(simd, 1.0);
+            let in_use = load(simd, &self.mass).simd_gt(0.0);
+            self.curvature =
+                [in_use.select(one / radii[0], one).to_array(), in_use.select(one / radii[1], one).to_array()];
+            self.rolling = sides.rolling(simd, self).to_array();
+        }
+    }
+
+    /// Applies the impulses of the last kick again, as the first guess for this one.
+    #[inline(always)]
+    pub fn warm_start<S: Simd>(&self, simd: S, motions: &mut [Motion], kick: Kick) {
+        let mut sides = Sides::new(simd, self, motions);
+        sides.push(load(simd, &self.normal_impulse) * kick.share, load(simd, &self.tangent_impulse) * kick.share);
+        if kick.rolling_resistance > 0.0 {
+            sides.turn(simd, self, load(simd, &self.rolling_impulse) * kick.share);
+        }
+        sides.store(simd, motions);
+    }
+
+    /// Corrects the impulses once, towards no closing and no slip. With `SPRINGS` the contacts also
+    /// give way to their loads and push against their overlaps. `HALF` is for a kick at an end of the step.
+    #[inline(always)]
+    pub fn solve<S: Simd, const SPRINGS: bool, const HALF: bool>(
+        &mut self,
+        simd: S,
+        motions: &mut [Motion],
+        kick: Kick,
+    ) {
+        let mut sides = Sides::new(simd, self, motions);
+        let (parting, slip) = sides.parting_and_slip();
+        let mass = load(simd, &self.mass);
+        let gap = load(simd, &self.gap);
+
+        let whole = load(simd, &self.normal_impulse);
+        let share = if HALF { kick.share } else { 1.0 };
+        let applied = whole * share;
+        // Balls that are apart may close the gap within the substep, and no more.
+        let mut normal = applied - mass * (parting + (load(simd, &self.parting) + gap.max(0.0) * kick.rate));
+        if SPRINGS {
+            // In a substep it gives up this share of its load, and gains that share of its spring's force.
+            let creep = 1.0 / (CREEP_TIME * kick.rate);
+            // A contact bears its own pair's weight without giving, so a lone ball rests exactly.
+            let give = (whole - mass * kick.fall_speed).max(0.0) * creep;
+            let push = mass * (-gap).max(0.0) * (STIFFNESS * STIFFNESS * creep * kick.rate);
+            let recovery = load(simd, &self.size).max(0.0) * RECOVERY;
+            normal += (push - give).min(mass * recovery);
+            // A spring that throws its load back lets go of it, or it would return the energy of a landing.
+            let is_throwing = load(simd, &self.parting).simd_gt(recovery * 2.0);
+            normal = is_throwing.select(normal - normal * load(simd, &self.letting_go), normal);
+        }
+        let normal = normal.max(0.0);
+        // The rest of the substep's impulse is still to come, unless the contact has opened.
+        let to_come = normal.simd_gt(0.0).select(f32x8::splat(simd, 1.0 - kick.share), f32x8::splat(simd, 0.0));
+        self.normal_impulse = if HALF { normal + whole * to_come } else { normal }.to_array();
+        // Relaxing amends the last kick, and the other passes complete a new one.
+        let counted = if SPRINGS || HALF { normal } else { normal - applied };
+        self.total_impulse = (load(simd, &self.total_impulse) + counted).to_array();
+
+        let slip = slip + load(simd, &self.slipping);
+        let grips = gap.simd_gt(load(simd, &self.size).abs() * -SLIPPERY_OVERLAP);
+        let grip = grips.select(normal * kick.friction, f32x8::splat(simd, 0.0));
+        let whole_tangent = load(simd, &self.tangent_impulse);
+        let applied_tangent = whole_tangent * share;
+        let tangent = (applied_tangent - slip * (mass * (1.0 / (1.0 + TURN)))).max(-grip).min(grip);
+        self.tangent_impulse = if HALF { tangent + whole_tangent * to_come } else { tangent }.to_array();
+        sides.push(normal - applied, tangent - applied_tangent);
+
+        if kick.rolling_resistance > 0.0 {
+            let [curve_a, curve_b] = [load(simd, &self.curvature[0]), load(simd, &self.curvature[1])];
+            let rolling = sides.rolling(simd, self) + load(simd, &self.rolling);
+            let yielding = (sides.a[3] * curve_a * curve_a + sides.b[3] * curve_b * curve_b) * TURN + f32::MIN_POSITIVE;
+            let most = normal * kick.rolling_resistance / (curve_a + curve_b + f32::MIN_POSITIVE);
+            let whole = load(simd, &self.rolling_impulse);
+            let applied = whole * share;
+            let impulse = (applied - rolling / yielding).max(-most).min(most);
+            self.rolling_impulse = if HALF { impulse + whole * to_come } else { impulse }.to_array();
+            sides.turn(simd, self, impulse - applied);
+        }
+        sides.store(simd, motions);
+    }
+}
+
+/// A ball's radius, negative if nothing supports it. Its contacts then do not push out of an overlap:
+/// it is eased out instead, which gives it no speed.
+#[inline]
+pub fn signed_radius(ball: &Body) -> f32 {
+    if ball.state == State::Free { -ball.radius as f32 } else { ball.radius as f32 }
+}
+
+/// Splits a point into a [`Place`].
+#[inline]
+pub fn place(point: bevy::math::DVec2) -> Place {
+    let rounded = point.as_vec2();
+    let rest = (point - rounded.as_dvec2()).as_vec2();
+    [rounded.x, rounded.y, rest.x, rest.y]
+}

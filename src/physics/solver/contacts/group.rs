@@ -1,0 +1,210 @@
+//! The contacts of one page and one tier, coloured so that eight can be solved at once.
+
+use super::NewContact;
+use super::batch::{Batch, Kick, LANES, Motion, Start, signed_radius};
+use crate::physics::packing::Body;
+use crate::physics::surfaces::Surfaces;
+use crate::physics::tolerances::{DEEPEST, LETTING_GO};
+use bevy::math::DVec2;
+use fearless_simd::{Simd, dispatch};
+
+/// Colours of each kind: between balls, and against surfaces. A ball with more contacts than this,
+/// such as a boulder, gets a batch for each further one, in a last colour.
+const COLOURS: usize = 15;
+/// The first colour against surfaces. Coming last gives the surfaces the last word.
+const AGAINST_SURFACES: usize = COLOURS + 1;
+const ALL_COLOURS: usize = 2 * AGAINST_SURFACES;
+
+/// Contacts of which no two share a ball.
+#[derive(Default)]
+struct Colour {
+    batches: Vec<Batch>,
+    count: usize,
+}
+
+/// Where in its group a contact is solved: the count of lanes before it in its colour, times the
+/// number of colours, plus that colour.
+#[derive(Clone, Copy, Debug)]
+pub struct Lane(u32);
+
+impl Lane {
+    #[inline(always)]
+    fn colour(self) -> usize {
+        self.0 as usize % ALL_COLOURS
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0 as usize / ALL_COLOURS
+    }
+}
+
+#[derive(Default)]
+pub struct Group {
+    /// The strip's balls that are kicked with this tier, counted from its first slot.
+    pub balls: Vec<u32>,
+    colours: [Colour; ALL_COLOURS],
+    /// For each row of motions, a bit for each colour that it is in.
+    used: Vec<u32>,
+    /// The contacts with surfaces, each with its surface's key.
+    pub on_surfaces: Vec<(Lane, u32)>,
+    /// The contacts that have been released since the last kick.
+    pub released: Vec<Lane>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// Finds the normals, gaps and relative speeds.
+    Measure,
+    /// Corrects the last kick for what has come of it.
+    Relax,
+    WarmStart,
+    /// The three that correct the warm start: at the start of the step, within it and at its end.
+    SolveFirst,
+    Solve,
+    SolveLast,
+}
+
+impl Group {
+    pub fn clear(&mut self) {
+        self.balls.clear();
+        self.used.clear();
+        self.on_surfaces.clear();
+        self.released.clear();
+        for colour in &mut self.colours {
+            colour.batches.clear();
+            colour.count = 0;
+        }
+    }
+
+    /// Finds a free lane in the first colour that neither ball is in.
+    #[inline(always)]
+    fn claim(&mut self, [a, b]: [u32; 2]) -> Lane {
+        let (a, b) = (a as usize, b as usize);
+        if a.max(b) >= self.used.len() {
+            self.used.resize(a.max(b).next_power_of_two() + 1, 0);
+        }
+        let first = if b == 0 { AGAINST_SURFACES } else { 0 };
+        let free = (((self.used[a] | self.used[b]) >> first).trailing_ones() as usize).min(COLOURS);
+        self.used[a] |= 1 << (first + free);
+        self.used[b] |= 1 << (first + free);
+        // Any number of lanes may share the row of what does not move.
+        self.used[0] = 0;
+
+        let colour = &mut self.colours[first + free];
+        let index = colour.count;
+        colour.count += if free < COLOURS { 1 } else { LANES };
+        if index.is_multiple_of(LANES) {
+            colour.batches.push(Batch::default());
+        }
+        Lane((index * ALL_COLOURS + first + free) as u32)
+    }
+
+    /// Enters a contact between two rows of motions, of which the second is 0 for a surface.
+    #[inline(always)]
+    pub fn add(&mut self, contact: NewContact, rows: [u32; 2], mass: f32, in_heap: bool) -> Lane {
+        let lane = self.claim(rows);
+        if rows[1] == 0 {
+            self.on_surfaces.push((lane, contact.pair.b));
+        }
+        let substep = contact.tier.substep() as f32;
+        let (batch, i) = self.batch_mut(lane);
+        [batch.a[i], batch.b[i]] = rows;
+        batch.mass[i] = mass;
+        if !in_heap {
+            batch.letting_go[i] = LETTING_GO;
+        }
+        batch.normal_impulse[i] = contact.forces.normal * substep;
+        batch.tangent_impulse[i] = contact.forces.tangent * substep;
+        batch.rolling_impulse[i] = contact.forces.rolling * substep;
+        lane
+    }
+
+    /// The batch of a lane, and its place in that.
+    #[inline]
+    pub fn batch(&self, lane: Lane) -> (&Batch, usize) {
+        (&self.colours[lane.colour()].batches[lane.index() / LANES], lane.index() % LANES)
+    }
+
+    #[inline]
+    pub fn batch_mut(&mut self, lane: Lane) -> (&mut Batch, usize) {
+        (&mut self.colours[lane.colour()].batches[lane.index() / LANES], lane.index() % LANES)
+    }
+
+    /// Each batch, and whether its contacts are with surfaces.
+    pub fn batches(&self) -> impl Iterator<Item = (&Batch, bool)> {
+        let colours = self.colours.iter().enumerate();
+        colours.flat_map(|(number, colour)| colour.batches.iter().map(move |batch| (batch, number >= AGAINST_SURFACES)))
+    }
+
+    /// Measures the contacts with surfaces. They are few, so any shape can be asked for its nearest point.
+    pub fn measure_surfaces(&mut self, bodies: &[Body], surfaces: &Surfaces) {
+        for index in 0..self.on_surfaces.len() {
+            let (lane, key) = self.on_surfaces[index];
+            let (batch, i) = self.batch_mut(lane);
+            let ball = &bodies[batch.a[i] as usize - 1];
+            let surface = surfaces.get(key);
+            let offset = surface.nearest(ball.position) - ball.position;
+            let distance = offset.length();
+            let normal = if distance > 0.0 { offset / distance } else { DVec2::ZERO };
+            batch.normal[0][i] = normal.x as f32;
+            batch.normal[1][i] = normal.y as f32;
+            batch.gap[i] = (distance - ball.radius - surface.radius) as f32;
+            batch.parting[i] = -ball.velocity.dot(normal) as f32;
+            batch.slipping[i] = (-ball.velocity.dot(normal.perp()) - ball.rim_speed) as f32;
+            batch.size[i] = signed_radius(ball);
+            batch.curvature[0][i] = 1.0 / ball.radius as f32;
+            batch.rolling[i] = (-ball.rim_speed / ball.radius) as f32;
+        }
+    }
+
+    /// The balls that would be too deep in a surface after going `travel` from where they were measured.
+    pub fn sinking(&self, bodies: &[Body], travel: impl Fn(&Body) -> DVec2) -> impl Iterator<Item = u32> {
+        self.on_surfaces.iter().filter_map(move |&(lane, _)| {
+            let (batch, i) = self.batch(lane);
+            let ball = &bodies[batch.a[i] as usize - 1];
+            let normal = DVec2::new(batch.normal[0][i].into(), batch.normal[1][i].into());
+            let gap = f64::from(batch.gap[i]) - travel(ball).dot(normal);
+            (batch.mass[i] > 0.0 && gap < -DEEPEST * ball.radius).then_some(batch.a[i] - 1)
+        })
+    }
+
+    pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: &[Start], kick: &Kick) {
+        while let Some(lane) = self.released.pop() {
+            let (batch, i) = self.batch_mut(lane);
+            if batch.mass[i] == 0.0 {
+                batch.normal_impulse[i] = 0.0;
+                batch.tangent_impulse[i] = 0.0;
+                batch.rolling_impulse[i] = 0.0;
+            }
+        }
+        if !self.used.is_empty() {
+            for &pass in passes {
+                dispatch!(kick.simd, simd => self.run_with(simd, pass, motions, starts, *kick));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, motions: &mut [Motion], starts: &[Start], kick: Kick) {
+        let colours = if pass == Pass::Measure { AGAINST_SURFACES } else { ALL_COLOURS };
+        for Colour { batches, .. } in self.colours[..colours].iter_mut().filter(|colour| colour.count > 0) {
+            // A closure would not be compiled for the vector instructions of `simd`.
+            macro_rules! each_batch {
+                ($($call:tt)*) => {
+                    for batch in batches {
+                        batch.$($call)*;
+                    }
+                };
+            }
+            match pass {
+                Pass::Measure => each_batch!(measure(simd, starts, kick)),
+                Pass::Relax => each_batch!(solve::<S, false, false>(simd, motions, kick)),
+                Pass::WarmStart => each_batch!(warm_start(simd, motions, kick)),
+                Pass::SolveFirst => each_batch!(solve::<S, true, true>(simd, motions, kick)),
+                Pass::Solve => each_batch!(solve::<S, true, false>(simd, motions, kick)),
+                Pass::SolveLast => each_batch!(solve::<S, false, true>(simd, motions, kick)),
+            }
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! Reads a step's contacts when it ends: their forces, each ball's load, and the islands.
+
+use super::batch::{Batch, LANES};
+use super::cache::Forces;
+use super::island::Survey;
+use super::islands::{Islands, Support};
+use super::{Contacts, Page, UnionFind};
+use crate::physics::packing::{Bodies, Body, NONE, State};
+use crate::physics::solver::{Setting, SettingParam};
+use crate::physics::tolerances::{STIFFNESS, STILL_SPEED, SUPPORT};
+use crate::physics::{STEP, SolverMemory, Stage, StepReport};
+use bevy::prelude::*;
+
+/// What a ball's contacts add to the survey of its island.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// The bits of its greatest strain and then of that contact's force, which compare as the strain does.
+    strain_and_force: u64,
+    has_contact: bool,
+    support: f32,
+    unexplained: f32,
+}
+
+/// Lists with an entry for each ball that a page may have.
+struct Slots<'a> {
+    supports: &'a mut [Support],
+    tallies: &'a mut [Tally],
+}
+
+/// What one strip holds.
+#[derive(Default)]
+struct StripSurvey {
+    /// Its parts of islands. Seams may join them.
+    parts: Vec<Survey>,
+    wall_impulse: f64,
+}
+
+/// The lists of the step before last, to use again.
+#[derive(Default)]
+pub struct Scratch {
+    supports: Vec<Support>,
+    tallies: Vec<Tally>,
+}
+
+/// Keeps the contacts' forces for the next step, finds the islands, and chooses each one's substeps.
+pub fn find_islands(
+    setting: SettingParam,
+    mut contacts: ResMut<Contacts>,
+    mut bodies: ResMut<Bodies>,
+    mut memory: ResMut<SolverMemory>,
+    mut report: ResMut<StepReport>,
+    mut scratch: Local<Scratch>,
+) {
+    let SolverMemory { islands, contacts: cache, .. } = &mut *memory;
+    report.contacts = contacts.pages.iter().map(|page| page.list.contacts.len()).sum();
+    report.substeps = contacts.timetable.tiers().last().map_or(0, |tier| tier.substeps());
+    report.wall_impulse += islands.sleepers.wall_force() * STEP;
+    if report.contacts > 0 || !islands.supports.is_empty() {
+        report.wall_impulse += survey(setting.get(), &mut contacts, &mut bodies, islands, &mut scratch);
+    }
+    if report.contacts == 0 {
+        islands.supports.clear();
+    }
+    cache.strips = contacts.strips;
+    cache.lists.resize_with(contacts.pages.len(), default);
+    for (list, page) in cache.lists.iter_mut().zip(&mut contacts.pages) {
+        std::mem::swap(list, &mut page.list);
+    }
+    report.lap(Stage::Sorting);
+}
+
+/// Replaces the islands, and returns the contacts' impulse on the room, N s.
+fn survey(
+    setting: Setting,
+    contacts: &mut Contacts,
+    bodies: &mut Bodies,
+    islands: &mut Islands,
+    scratch: &mut Scratch,
+) -> f64 {
+    let strips = contacts.strips;
+    let Scratch { supports, tallies } = scratch;
+    supports.clear();
+    supports.resize(bodies.all.len(), Support::default());
+    tallies.clear();
+    tallies.resize(bodies.all.len(), Tally::default());
+    let (seams, pages) = contacts.pages.split_last_mut().expect("the last page is that of the seams");
+    read_contacts(setting, seams, &mut Slots { supports, tallies }, |_, _| {});
+
+    let mut surveys: Vec<_> = pages.iter().map(|_| StripSurvey::default()).collect();
+    let lists = supports.chunks_mut(strips.size()).zip(tallies.chunks_mut(strips.size()));
+    let kept = bodies.kept;
+    let jobs = pages.iter_mut().zip(bodies.all.chunks_mut(strips.size())).zip(lists).zip(&mut surveys).enumerate();
+    let jobs = jobs.filter(|(strip, _)| strips.start(strip + 1) as usize > kept);
+    setting.workers.for_each(jobs, |(_, (((page, bodies), (supports, tallies)), survey))| {
+        let mut slots = Slots { supports, tallies };
+        let mut joined = UnionFind::new(bodies.len());
+        survey.wall_impulse = read_contacts(setting, page, &mut slots, |a, b| joined.unite(a, b));
+        survey.parts = read_balls(setting, bodies, &mut slots, &mut joined, islands);
+    });
+
+    // Each strip has numbered its parts from 0. The seams join those into islands.
+    let mut firsts = Vec::new();
+    let mut parts = Vec::new();
+    for survey in &surveys {
+        firsts.push(parts.len() as u32);
+        parts.extend_from_slice(&survey.parts);
+    }
+    let mut joined = UnionFind::new(parts.len());
+    let part_of = |slot: u32| firsts[strips.of(slot)] + supports[slot as usize].island;
+    seams.list.live().for_each(|contact| joined.unite(part_of(contact.pair.a), part_of(contact.pair.b)));
+    let mut wholes: Vec<Survey> = Vec::new();
+    let mut island_of_part = Vec::with_capacity(parts.len());
+    for (number, part) in (0..).zip(&parts) {
+        let root = joined.root(number);
+        let island = if root == number { wholes.len() } else { island_of_part[root as usize] };
+        wholes.resize_with(wholes.len().max(island + 1), default);
+        wholes[island].merge(part);
+        island_of_part.push(island);
+    }
+    islands.all = wholes.iter().map(|whole| whole.island(setting.physics.ball_restitution as f32)).collect();
+
+    let jobs = supports.chunks_mut(strips.size()).zip(bodies.all.chunks_mut(strips.size())).zip(firsts);
+    setting.workers.for_each(jobs.skip(kept / strips.size()), |((supports, bodies), first)| {
+        for (support, body) in supports.iter_mut().zip(bodies).filter(|(support, _)| support.island != NONE) {
+            let number = island_of_part[(first + support.island) as usize];
+            support.island = number as u32;
+            body.island_size = islands.all[number].balls.min(u16::MAX.into()) as u16;
+            body.tier = islands.all[number].tier;
+            body.state = islands.all[number].state_of_all().unwrap_or(body.state);
+        }
+    });
+    if wholes.iter().any(Survey::is_locked) {
+        // Without its first guess, friction lets a locked island creep until the force is gone.
+        for contact in contacts.pages.iter_mut().flat_map(|page| &mut page.list.contacts) {
+            if wholes.get(supports[contact.pair.a as usize].island as usize).is_some_and(Survey::is_locked) {
+                contact.forces.tangent = 0.0;
+            }
+        }
+    }
+    std::mem::swap(&mut islands.supports, supports);
+    surveys.iter().map(|survey| survey.wall_impulse).sum()
+}
+
+/// Notes each contact's forces in its list and with its balls, and `join`s those. Returns the impulse
+/// on the room, N s.
+fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join: impl FnMut(u32, u32)) -> f64 {
+    for contact in &mut page.list.contacts {
+        let (batch, i) = page.groups[contact.tier.index()].batch(contact.lane);
+        let rate = contact.tier.substeps() as f32 * (1.0 / STEP) as f32;
+        contact.forces = Forces {
+            normal: batch.normal_impulse[i] * rate,
+            tangent: batch.tangent_impulse[i] * rate,
+            rolling: batch.rolling_impulse[i] * rate,
+        };
+    }
+
+    let down = setting.fall.gravity.normalize_or_zero().as_vec2();
+    let mut wall_impulse = 0.0;
+    for tier in page.tiers() {
+        let group = &page.groups[tier.index()];
+        for &(lane, _) in group.on_surfaces.iter().filter(|(_, key)| setting.surfaces.get(*key).is_wall()) {
+            let (batch, i) = group.batch(lane);
+            wall_impulse += f64::from(batch.total_impulse[i]);
+        }
+        for (batch, on_surfaces) in group.batches() {
+            let loads = Loads::of(batch, tier.substep() as f32, setting.fall.pull as f32);
+            for i in (0..LANES).filter(|&i| batch.mass[i] > 0.0) {
+                let a = page.ball_in(batch.a[i]);
+                slots.supports[a as usize].load += loads.force[i];
+                let tally = &mut slots.tallies[a as usize];
+                let strain_and_force = u64::from(loads.strain[i].to_bits()) << 32 | u64::from(loads.force[i].to_bits());
+                tally.strain_and_force = tally.strain_and_force.max(strain_and_force);
+                tally.has_contact = true;
+                tally.unexplained = tally.unexplained.max(loads.unexplained[i]);
+                if on_surfaces {
+                    tally.support += loads.force[i] * down.dot(Vec2::new(batch.normal[0][i], batch.normal[1][i]));
+                } else {
+                    let b = page.ball_in(batch.b[i]);
+                    slots.supports[b as usize].load += loads.force[i];
+                    slots.tallies[b as usize].has_contact = true;
+                    join(a, b);
+                }
+            }
+        }
+    }
+    wall_impulse
+}
+
+/// What the contacts of a batch have borne over a step.
+#[derive(Default)]
+struct Loads {
+    /// The mean normal force, N.
+    force: [f32; LANES],
+    /// See [`Survey::strain`].
+    strain: [f32; LANES],
+    /// The overlap that this does not explain, as a share of the radius.
+    unexplained: [f32; LANES],
+}
+
+impl Loads {
+    #[inline]
+    fn of(batch: &Batch, substep: f32, pull: f32) -> Self {
+        let stiffness = (STIFFNESS / substep).powi(2);
+        let mut loads = Self::default();
+        for i in 0..LANES {
+            let curvature = 1.0 / batch.size[i].abs();
+            let overlap = (-batch.gap[i]).max(0.0) * curvature;
+            loads.force[i] = batch.total_impulse[i].max(0.0) * (1.0 / STEP) as f32;
+            let strain = loads.force[i] * curvature / batch.mass[i];
+            // A force that has not squeezed anything is the pair's own weight, or a passing jolt.
+            loads.strain[i] = strain.min(overlap * stiffness + pull * curvature).abs();
+            loads.unexplained[i] = overlap - strain * (1.0 / stiffness);
+        }
+        loads
+    }
+}
+
+/// Gives each ball of a strip its state and the number of its part of an island, and surveys those parts.
+fn read_balls(
+    setting: Setting,
+    bodies: &mut [Body],
+    slots: &mut Slots,
+    joined: &mut UnionFind,
+    before: &Islands,
+) -> Vec<Survey> {
+    let pull = setting.fall.pull;
+    let least_support = SUPPORT * pull + STILL_SPEED / STEP;
+    let mut parts: Vec<Survey> = Vec::new();
+    for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_asleep()) {
+        let is_supported = f64::from(slots.supports[index].load) * body.inverse_mass > least_support;
+        body.state = if is_supported { State::Supported } else { State::Free };
+        body.island_size = 0;
+        let tally = slots.tallies[index];
+        if !tally.has_contact {
+            continue;
+        }
+        // A root is the lowest of its set, so it has been seen before the others.
+        let root = joined.root(index as u32) as usize;
+        if root == index {
+            slots.supports[index].island = parts.len() as u32;
+            parts.push(Survey::default());
+        }
+        slots.supports[index].island = slots.supports[root].island;
+        let part = &mut parts[slots.supports[index].island as usize];
+        part.balls += 1;
+        part.note_strain(
+            f32::from_bits((tally.strain_and_force >> 32) as u32),
+            f32::from_bits(tally.strain_and_force as u32),
+        );
+        let speed = (body.velocity.length_squared() as f32).sqrt();
+        let curvature = 1.0 / body.radius as f32;
+        let mass = 1.0 / body.inverse_mass as f32;
+        part.most_force += mass * (pull as f32 + speed * (1.0 / STEP) as f32);
+        part.strain_per_newton = part.strain_per_newton.max(2.0 * curvature * body.inverse_mass as f32);
+        part.weight += mass * pull as f32;
+        part.load += slots.supports[index].load;
+        part.speeds += speed * curvature;
+        part.top_speed_squared = part.top_speed_squared.max(body.speed_squared() as f32 * curvature * curvature);
+        part.support += tally.support;
+        part.unexplained = part.unexplained.max(tally.unexplained);
+        if let Some(island) = before.island_of(body) {
+            part.note_parent(island);
+        }
+    }
+    parts
+}

@@ -1,0 +1,103 @@
+//! Impacts: predicted as roots, queued in time order, and each taken at its true time.
+
+mod impulse;
+mod queue;
+mod replan;
+mod resolve;
+mod roots;
+mod settle;
+mod simultaneous;
+mod tiles;
+
+pub use impulse::{TURNING, collide};
+pub use queue::{Event, StampedPair};
+pub use replan::Cause;
+pub use roots::{time_to_plane, time_to_point};
+pub use tiles::Tiling;
+
+use super::Resolver;
+use crate::physics::packing::Strips;
+use crate::physics::tolerances::{MOST_IMPACTS, MOST_IMPACTS_PER_BALL, SAME_INSTANT, TIERS};
+use crate::physics::{Impact, Struck};
+use bevy::prelude::*;
+use fearless_simd::{Simd, dispatch};
+use std::ops::Range;
+use std::sync::Mutex;
+
+/// The impacts of the present step. Nothing here affects the next.
+#[derive(Resource, Default)]
+pub struct Impacts {
+    pub(super) queue: queue::Queue,
+    /// Pairs that do not rest, but have a ball that is kicked. They are predicted anew after each
+    /// kick, and are listed by strip and by the tier of that kick.
+    pub(super) watched: Vec<[Vec<StampedPair>; TIERS.len()]>,
+    /// Balls that have left their paths, and have yet to look around.
+    pub(super) stale: Vec<(u32, Cause)>,
+    /// Balls that the present instant has brought to rest, or has driven into a resting contact.
+    unsettled: Vec<u32>,
+    /// The impacts so far, in time order.
+    pub log: Vec<Impact>,
+    /// The slots whose impacts are logged.
+    logged: Range<u32>,
+    /// The impulse on the room that is in no logged impact, N s.
+    pub(super) unlogged_wall_impulse: f64,
+    /// The simulated time at which the step began, s.
+    start: f64,
+    /// Impacts that may still be taken before busy balls count as jammed.
+    allowance: u64,
+    neighbours: Vec<u32>,
+    tiles: Vec<Mutex<tiles::Tile>>,
+}
+
+impl Impacts {
+    /// Starts a step at the simulated time `start`, s.
+    pub(super) fn begin(&mut self, start: f64, balls: usize) {
+        self.watched.resize_with(Strips::new(balls).count, default);
+        self.watched.iter_mut().flatten().for_each(Vec::clear);
+        self.stale.clear();
+        self.log.clear();
+        self.logged = 0..balls as u32;
+        self.unlogged_wall_impulse = 0.0;
+        self.start = start;
+        self.allowance = MOST_IMPACTS + MOST_IMPACTS_PER_BALL * balls as u64;
+    }
+
+    /// Their normal impulse on the floor, walls and ceiling, N s.
+    pub(super) fn wall_impulse(&self) -> f64 {
+        let on_room = |impact: &&Impact| matches!(impact.other, Struck::Surface(kind, _) if kind.is_room());
+        self.log.iter().filter(on_room).fold(self.unlogged_wall_impulse, |sum, impact| sum + impact.impulse)
+    }
+}
+
+impl Resolver<'_> {
+    /// Takes the impacts in time order, up to the next kick or the end of the step.
+    pub(super) fn take_impacts(&mut self) {
+        dispatch!(self.setting.workers.simd, simd => self.take_impacts_with(simd));
+    }
+
+    #[inline(always)]
+    fn take_impacts_with<S: Simd>(&mut self, simd: S) {
+        let mut now = 0.0;
+        loop {
+            self.replan_stale(simd);
+            let next_kick = self.contacts.next_kick();
+            let end_of_instant = |time: f64| next_kick.min(time + SAME_INSTANT);
+            let until = if self.impacts.unsettled.is_empty() { next_kick } else { end_of_instant(now) };
+            let Some(first) = self.impacts.queue.pop(until, self.bodies) else {
+                if self.impacts.unsettled.is_empty() {
+                    return;
+                }
+                self.settle_small_islands(now);
+                continue;
+            };
+            now = first.time();
+            if self.impacts.queue.may_have(end_of_instant(now)) {
+                let others = std::iter::from_fn(|| self.impacts.queue.pop(end_of_instant(now), self.bodies));
+                let events = std::iter::once(first).chain(others).collect();
+                self.resolve_instant(events);
+            } else {
+                self.resolve_alone(first);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Predicted impacts in time order.
+//!
+//! Most predictions are void before their time comes. So they wait unsorted in slices of the step,
+//! and only those that still hold when their slice begins are put in order.
+
+use crate::physics::STEP;
+use crate::physics::broad_phase::Pair;
+use crate::physics::packing::Body;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+const SLICES: usize = 256;
+
+/// A pair, for as long as both keep the paths that they had when it was found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct StampedPair {
+    pub pair: Pair,
+    stamps: [u32; 2],
+}
+
+/// A predicted impact. The greatest is the earliest, as the heap wants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Event {
+    /// The bits of a time that is not negative, which sort as the time does.
+    time: u64,
+    stamped: StampedPair,
+}
+
+#[derive(Default)]
+pub struct Queue {
+    slices: Vec<Vec<Event>>,
+    /// The events of the slices that have begun.
+    due: BinaryHeap<Event>,
+    begun: usize,
+}
+
+impl StampedPair {
+    #[inline]
+    pub fn new(pair: Pair, bodies: &[Body]) -> Self {
+        // The key of a surface is past the last body.
+        let stamp = |key: u32| bodies.get(key as usize).map_or(0, |body| body.stamp);
+        Self { pair, stamps: [stamp(pair.a), stamp(pair.b)] }
+    }
+
+    #[inline]
+    pub fn is_current(&self, bodies: &[Body]) -> bool {
+        *self == Self::new(self.pair, bodies)
+    }
+}
+
+impl Event {
+    #[inline]
+    pub fn new(time: f64, stamped: StampedPair) -> Self {
+        Self { time: time.abs().to_bits(), stamped }
+    }
+
+    #[inline]
+    pub fn time(&self) -> f64 {
+        f64::from_bits(self.time)
+    }
+
+    #[inline]
+    pub fn pair(&self) -> Pair {
+        self.stamped.pair
+    }
+
+    /// The same event under other numbers, if both parties have one.
+    #[inline]
+    pub fn renumbered(mut self, number: impl Fn(u32) -> Option<u32>) -> Option<Self> {
+        self.stamped.pair = Pair { a: number(self.stamped.pair.a)?, b: number(self.stamped.pair.b)? };
+        Some(self)
+    }
+}
+
+impl Ord for Event {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |Self { time, stamped: StampedPair { pair, .. } }: &Self| {
+            u128::from(*time) << 64 | u128::from(pair.a) << 32 | u128::from(pair.b)
+        };
+        key(other).cmp(&key(self))
+    }
+}
+
+impl PartialOrd for Event {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[inline]
+fn slice_of(time: f64) -> usize {
+    (time * (SLICES as f64 / STEP)).min(SLICES as f64 - 1.0) as u32 as usize
+}
+
+impl Queue {
+    pub fn refill(&mut self, events: impl Iterator<Item = Event>) {
+        self.slices.resize_with(SLICES, Vec::new);
+        self.slices.iter_mut().for_each(Vec::clear);
+        self.due.clear();
+        self.begun = 0;
+        events.for_each(|event| self.push(event));
+    }
+
+    #[inline]
+    pub fn push(&mut self, event: Event) {
+        let slice = slice_of(event.time());
+        if slice < self.begun { self.due.push(event) } else { self.slices[slice].push(event) }
+    }
+
+    /// Whether [`Self::pop`] might find anything by `until`. It costs far less.
+    #[inline(always)]
+    pub fn may_have(&self, until: f64) -> bool {
+        self.due.peek().map_or(self.begun <= slice_of(until), |event| event.time() <= until)
+    }
+
+    /// Takes out the earliest event that still holds, if it comes by `until`.
+    #[inline]
+    pub fn pop(&mut self, until: f64, bodies: &[Body]) -> Option<Event> {
+        loop {
+            match self.due.peek() {
+                Some(event) if event.time() > until => return None,
+                Some(_) => {
+                    if let Some(event) = self.due.pop().filter(|event| event.stamped.is_current(bodies)) {
+                        return Some(event);
+                    }
+                }
+                None if self.begun > slice_of(until) => return None,
+                None => {
+                    for event in self.slices[self.begun].iter().filter(|event| event.stamped.is_current(bodies)) {
+                        self.due.push(*event);
+                    }
+                    self.begun += 1;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! What a ball does when its flight changes in mid-step: it takes a new path and looks around again.
+
+use super::{Event, Resolver, StampedPair};
+use crate::physics::BallCollisions;
+use crate::physics::broad_phase::{Pair, Tube};
+use crate::physics::overlaps::keep_clear;
+use crate::physics::packing::State;
+use crate::physics::solver::contacts::{NewContact, Tier, Tiers};
+use crate::physics::surfaces::is_surface;
+use crate::physics::tolerances::{DEEPEST, ROUNDING, SMALL_ISLAND, STILL_SPEED};
+use bevy::prelude::default;
+use fearless_simd::Simd;
+
+/// Why a ball needs a new path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// An impact, which may knock it off its resting contacts or on into them.
+    Impact,
+    /// An impact with this ball. Both fly free, so they part in a straight line and cannot meet again.
+    Parting(u32),
+    /// Its resting contacts have moved it, or have not held it as its path took for granted.
+    Kick,
+}
+
+impl Resolver<'_> {
+    /// Lists each of some balls once as needing a new path.
+    pub(in crate::physics::solver) fn mark_stale(&mut self, slots: impl IntoIterator<Item = u32>, cause: Cause) {
+        let mut slots: Vec<_> = slots.into_iter().collect();
+        slots.sort_unstable();
+        slots.dedup();
+        self.impacts.stale.extend(slots.into_iter().map(|slot| (slot, cause)));
+    }
+
+    #[inline(always)]
+    pub(super) fn replan_stale<S: Simd>(&mut self, simd: S) {
+        let mut neighbours = std::mem::take(&mut self.impacts.neighbours);
+        while let Some((slot, cause)) = self.impacts.stale.pop() {
+            let tiers = self.contacts.tiers_of(slot);
+            let body = &mut self.bodies[slot as usize];
+            let now = body.time;
+            body.stamp += 1;
+            let chord = self.setting.fall.chord(body, self.contacts.next_kick_of(tiers) - now);
+            let path = self.grid.replan(slot, body, chord, !tiers.is_empty());
+
+            neighbours.clear();
+            if self.setting.physics.ball_collisions != BallCollisions::Off {
+                let except = if let Cause::Parting(other) = cause { other } else { slot };
+                self.grid.search(simd, [slot, except], &path, now, &mut neighbours);
+            }
+            self.setting.surfaces.near(self.grid.tube(&path, now), &mut neighbours);
+            if !tiers.is_empty() {
+                self.review_contacts(slot, cause, &mut neighbours);
+            }
+            for &b in &neighbours {
+                self.schedule(Pair { a: slot, b }, tiers | self.contacts.tiers_of(b), now);
+            }
+        }
+        self.impacts.neighbours = neighbours;
+    }
+
+    /// Predicts a pair's impact as far as the next kick of its balls' `tiers`, and watches it from then on.
+    #[inline(always)]
+    fn schedule(&mut self, pair: Pair, tiers: Tiers, now: f64) {
+        for tier in tiers {
+            let strip = self.contacts.strips().of(pair.a);
+            self.impacts.watched[strip][tier.index()].push(StampedPair::new(pair, self.bodies));
+        }
+        if let Some(event) = self.predict(pair, now, self.contacts.next_kick_of(tiers)) {
+            self.impacts.queue.push(event);
+        }
+    }
+
+    #[inline(always)]
+    fn predict(&self, pair: Pair, now: f64, until: f64) -> Option<Event> {
+        let time = self.setting.parties(self.bodies, pair).time_of_impact(now, until)?;
+        Some(Event::new(time, StampedPair::new(pair, self.bodies)))
+    }
+
+    /// Predicts the pairs whose flights a tier's kick has just changed.
+    pub(in crate::physics::solver) fn predict_watched(&mut self, tier: Tier, now: f64) {
+        let mut watched = std::mem::take(&mut self.impacts.watched);
+        let mut events = vec![Vec::new(); watched.len()];
+        let jobs = watched.iter_mut().map(|by_tier| &mut by_tier[tier.index()]).zip(&mut events);
+        self.setting.workers.for_each(jobs.filter(|(watched, _)| !watched.is_empty()), |(watched, events)| {
+            watched.retain(|stamped| stamped.is_current(self.bodies));
+            for &StampedPair { pair, .. } in &*watched {
+                events.extend(self.predict(pair, now, self.contacts.next_kick_of(self.contacts.tiers_of_pair(pair))));
+            }
+        });
+        events.into_iter().flatten().for_each(|event| self.impacts.queue.push(event));
+        self.impacts.watched = watched;
+    }
+
+    /// Makes, keeps or releases a ball's resting contacts, and leaves in `neighbours` those that it may
+    /// have an impact with.
+    fn review_contacts(&mut self, slot: u32, cause: Cause, neighbours: &mut Vec<u32>) {
+        let now = self.bodies[slot as usize].time;
+        let may_settle = cause != Cause::Kick && u32::from(self.bodies[slot as usize].island_size) <= SMALL_ISLAND;
+        let mut is_sinking = false;
+        let mut is_driven_in = false;
+        neighbours.retain(|&b| {
+            let pair = Pair { a: slot, b };
+            let parties = self.setting.parties(self.bodies, pair);
+            let rests = |force| {
+                let meeting = parties.meet(now);
+                parties.rest(&meeting, meeting.closing.abs(), force)
+            };
+            match self.contacts.find(pair) {
+                Some(_) if cause == Cause::Kick => {}
+                Some(contact) if rests(Some(self.contacts.force(contact))) => {}
+                Some(contact) => {
+                    self.contacts.release(contact);
+                    return true;
+                }
+                // Within a heap a contact can be made at once. Any other waits for its impact.
+                None => match self.contacts.shared_tier(pair) {
+                    Some(tier) if parties.ball.state == State::InHeap && rests(None) => {
+                        self.contacts.add_or_restore(NewContact { pair, tier, forces: default() }, parties, now);
+                    }
+                    _ => return true,
+                },
+            }
+            // A ball that hops from kick to kick closes more slowly than this.
+            let hop_speed = self.setting.fall.pull * parties.ball.tier.substep() + STILL_SPEED;
+            is_driven_in |= may_settle && parties.meet(now).closing > hop_speed;
+            is_sinking |= is_surface(b) && self.is_sinking(pair);
+            false
+        });
+        if is_driven_in {
+            self.impacts.unsettled.push(slot);
+        }
+        if is_sinking {
+            self.stop_sinking(slot);
+        }
+    }
+
+    /// The way that a ball will go until its next kick.
+    fn next_hop(&self, slot: u32) -> Tube {
+        let ball = &self.bodies[slot as usize];
+        let until = self.contacts.next_kick_of(self.contacts.tiers_of(slot));
+        Tube { from: ball.position, to: self.setting.fall.at(ball, until).position, radius: ball.radius }
+    }
+
+    fn is_sinking(&self, pair: Pair) -> bool {
+        let hop = self.next_hop(pair.a);
+        let meeting = self.setting.parties(self.bodies, pair).meet_now();
+        meeting.gap - (hop.to - hop.from).dot(meeting.normal) < -DEEPEST * hop.radius
+    }
+
+    /// A resting contact is a spring, and enough weight would press a ball's centre through a line.
+    /// So the ball loses whatever velocity would take it deeper than any ball may be.
+    #[cold]
+    fn stop_sinking(&mut self, slot: u32) {
+        let hop = self.next_hop(slot);
+        let surfaces = self.setting.surfaces;
+        let mut near = Vec::new();
+        surfaces.near(hop, &mut near);
+        // Getting it out from deeper still is left to the end of the step, which gives it no speed.
+        let depths = near.iter().map(|&key| hop.radius - surfaces.get(key).distance_to(hop.from));
+        let allowed = depths.fold(DEEPEST * hop.radius, f64::max);
+        let clear = keep_clear(surfaces, hop, allowed);
+        let is_faster = clear.distance(hop.from) > hop.to.distance(hop.from);
+        let correction = if is_faster { hop.from } else { clear } - hop.to;
+
+        let until = self.contacts.next_kick_of(self.contacts.tiers_of(slot));
+        let ball = &mut self.bodies[slot as usize];
+        let duration = until - ball.time;
+        let least = ROUNDING * (hop.radius + hop.from.abs().max_element());
+        if correction.length() > least {
+            ball.velocity += correction / (duration * self.setting.fall.gains(duration).0);
+            self.impacts.stale.push((slot, Cause::Kick));
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Runs the impacts of a large gas on several threads, with the same result as one queue.
+//!
+//! The room is cut into tiles. Each takes a copy of its balls and of a wide border around them, and
+//! runs the whole step alone. The border's outer edge lacks neighbours and may go wrong, but an error
+//! moves inwards by only one ball at each impact. If two tiles agree to the last bit about every
+//! ball near their cut, nothing wrong has reached it, and together they are the true result.
+//! If not, or if anything comes to rest or flies too far, their work is dropped.
+
+use super::{Impacts, Resolver};
+use crate::physics::Impact;
+use crate::physics::broad_phase::Grid;
+use crate::physics::packing::{Body, Strips};
+use crate::physics::solver::Islands;
+use crate::physics::solver::contacts::Contacts;
+use crate::physics::solver::narrow_phase::Findings;
+use crate::physics::surfaces::is_surface;
+use crate::physics::tolerances::{BALLS_PER_TILE, NARROWEST_TILE, TILE_BORDERS, TILE_NARROWING, TILE_PAUSE};
+use bevy::math::DVec2;
+use std::ops::Range;
+use std::sync::PoisonError;
+
+/// Columns that two balls may be apart and still meet, if neither strays far from its cell.
+const NEAR: usize = 2;
+
+/// What tiles have learnt from their failures.
+#[derive(Clone, Copy, Default)]
+pub struct Tiling {
+    extra_border: usize,
+    /// The first step in which they are tried again.
+    pub first_step: u64,
+}
+
+enum Failure {
+    /// Two tiles disagree.
+    Border,
+    /// Something came to rest or flew too far.
+    Unsuited,
+}
+
+/// A thread's copy of one tile.
+#[derive(Default)]
+pub struct Tile {
+    bodies: Vec<Body>,
+    grid: Grid,
+    impacts: Impacts,
+    contacts: Contacts,
+}
+
+/// What impacts have made of a ball.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Changed {
+    slot: u32,
+    hits: u16,
+    position: DVec2,
+    velocity: DVec2,
+    rim_speed: f64,
+    time: f64,
+}
+
+struct TileResult {
+    /// Every ball that had an impact, in the tile or near its cuts, by slot.
+    changed: Vec<Changed>,
+    impacts: Vec<Impact>,
+}
+
+/// A part of putting the tiles' results in place.
+enum Finish<'a> {
+    Impacts(&'a mut Vec<Impact>),
+    Balls { changed: &'a [Changed], first: u32, bodies: &'a mut [Body] },
+}
+
+impl TileResult {
+    fn within(&self, slots: &Range<u32>) -> &[Changed] {
+        let index = |slot| self.changed.partition_point(|changed| changed.slot < slot);
+        &self.changed[index(slots.start)..index(slots.end)]
+    }
+}
+
+impl Resolver<'_> {
+    /// Runs step number `step`, if it is one of impacts alone and large enough to share out. Returns
+    /// the number of tiles, or zero if it has changed nothing.
+    pub(in crate::physics::solver) fn try_tiles(
+        &mut self,
+        findings: &Findings,
+        tiling: &mut Tiling,
+        step: u64,
+    ) -> usize {
+        let is_gas = self.contacts.is_empty() && self.islands.sleepers.count() == 0 && self.impacts.stale.is_empty();
+        let is_large = 2 * self.bodies.len() >= BALLS_PER_TILE;
+        if !is_gas || !is_large || step < tiling.first_step || !self.grid.is_local(NEAR) {
+            return 0;
+        }
+        let border = TILE_BORDERS[0] + tiling.extra_border;
+        let tiles = self.run_in_tiles(findings, border);
+        match tiles {
+            Ok(_) if step.is_multiple_of(TILE_NARROWING) => tiling.extra_border = tiling.extra_border.saturating_sub(1),
+            Ok(_) => {}
+            Err(Failure::Border) if border < TILE_BORDERS[1] => tiling.extra_border += NEAR,
+            Err(_) => tiling.first_step = step + TILE_PAUSE,
+        }
+        tiles.unwrap_or(0)
+    }
+
+    fn run_in_tiles(&mut self, findings: &Findings, border: usize) -> Result<usize, Failure> {
+        let workers = self.setting.workers;
+        let grid = &*self.grid;
+        let count = self.bodies.len();
+        let tiles = (count / BALLS_PER_TILE).min(grid.columns_in_use() / NARROWEST_TILE).max(2) & !1;
+        let cuts: Vec<_> = (0..=tiles).map(|tile| grid.cell_at(tile * count / tiles)).collect();
+        let mut results: Vec<_> = (0..tiles).map(|_| None).collect();
+        self.impacts.tiles.resize_with(workers.threads(), Default::default);
+        workers.for_each(cuts.windows(2).zip(&mut results), |(cut, result)| {
+            // Each thread has its own, which is still in its cache.
+            let mut tile = self.impacts.tiles[workers.this_thread()].lock().unwrap_or_else(PoisonError::into_inner);
+            *result = self.run_tile(cut[0]..cut[1], border, findings, &mut tile);
+        });
+
+        let results: Vec<_> = results.into_iter().collect::<Option<_>>().ok_or(Failure::Unsuited)?;
+        let agree = results.windows(2).zip(&cuts[1..]).all(|(sides, &cut)| {
+            let near = grid.slots_in(&grid.widened(cut..cut, NEAR));
+            sides[0].within(&near) == sides[1].within(&near)
+        });
+        if !agree {
+            return Err(Failure::Border);
+        }
+        let mut rest = &mut *self.bodies;
+        let jobs = results.iter().zip(cuts.windows(2)).map(|(result, cut)| {
+            let slots = grid.slots_in(&(cut[0]..cut[1]));
+            let bodies = rest.split_off_mut(..slots.len()).unwrap_or_default();
+            Finish::Balls { changed: result.within(&slots), first: slots.start, bodies }
+        });
+        workers.for_each(jobs.chain([Finish::Impacts(&mut self.impacts.log)]), |job| match job {
+            Finish::Impacts(merged) => merge_by_time(&results, merged),
+            Finish::Balls { changed, first, bodies } => {
+                for &Changed { slot, hits, position, velocity, rim_speed, time } in changed {
+                    let body = &mut bodies[(slot - first) as usize];
+                    *body = Body { hits, position, velocity, rim_speed, time, ..*body };
+                }
+            }
+        });
+        Ok(tiles)
+    }
+
+    fn run_tile(&self, own: Range<usize>, border: usize, findings: &Findings, tile: &mut Tile) -> Option<TileResult> {
+        let cells = self.grid.widened(own.clone(), border);
+        let slots = self.grid.slots_in(&cells);
+        let Tile { bodies, grid, impacts, contacts } = tile;
+        self.bodies[slots.start as usize..slots.end as usize].clone_into(bodies);
+        grid.copy_part_of(self.grid, cells);
+        contacts.reset(Strips::new(bodies.len()));
+        contacts.list_balls(self.setting.workers);
+
+        let own_slots = self.grid.slots_in(&own);
+        impacts.begin(self.impacts.start, bodies.len());
+        impacts.logged = own_slots.start - slots.start..own_slots.end - slots.start;
+        // A tile gives up at the first sign of a jam.
+        impacts.allowance = 0;
+        let strips = Strips::new(self.bodies.len());
+        let events = findings.events_in(strips.of(slots.start)..strips.of(slots.end) + 1);
+        let local =
+            |key: u32| if is_surface(key) { Some(key) } else { slots.contains(&key).then(|| key - slots.start) };
+        impacts.queue.refill(events.filter_map(|event| event.renumbered(local)));
+        impacts.log.reserve(self.impacts.log.capacity() * slots.len() / self.bodies.len());
+
+        let islands = &mut Islands::default();
+        Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands }.take_impacts();
+        if !contacts.is_empty() || !grid.is_near_home() {
+            return None;
+        }
+
+        let near = self.grid.slots_in(&self.grid.widened(own, NEAR));
+        let near_bodies = &bodies[(near.start - slots.start) as usize..][..near.len()];
+        // Each ball is written down, and kept only if it changed: that needs no branch.
+        let mut changed = vec![Changed::default(); near_bodies.iter().filter(|body| body.stamp > 0).count() + 1];
+        let mut count = 0;
+        for (slot, body) in near.zip(near_bodies) {
+            let Body { hits, position, velocity, rim_speed, time, .. } = *body;
+            changed[count] = Changed { slot, hits, position, velocity, rim_speed, time };
+            count += usize::from(body.stamp > 0);
+        }
+        changed.truncate(count);
+        Some(TileResult { changed, impacts: std::mem::take(&mut impacts.log) })
+    }
+}
+
+fn merge_by_time(results: &[TileResult], merged: &mut Vec<Impact>) {
+    // Each list is in order already, which a stable sort makes use of.
+    let mut order: Vec<_> =
+        results.iter().flat_map(|result| &result.impacts).map(|impact| (impact.time.to_bits(), impact)).collect();
+    order.sort_by_key(|(time, _)| *time);
+    merged.extend(order.into_iter().map(|(_, impact)| *impact));
+}

@@ -1,0 +1,209 @@
+//! How a ball stands to a ball or a surface, and when they next touch.
+
+use super::bounce_or_rest::{Encounter, rests};
+use super::{Setting, Tier, time_to_point};
+use crate::physics::broad_phase::Pair;
+use crate::physics::packing::{Body, State};
+use crate::physics::surfaces::{Surface, is_surface};
+use crate::physics::{BallCollisions, Struck};
+use bevy::math::DVec2;
+
+/// The second party of a pair.
+#[derive(Clone, Copy)]
+pub enum Other<'a> {
+    Ball(&'a Body),
+    Surface(&'a Surface),
+}
+
+/// A pair, looked up.
+#[derive(Clone, Copy)]
+pub struct Parties<'a> {
+    pub ball: &'a Body,
+    pub other: Other<'a>,
+    setting: &'a Setting<'a>,
+}
+
+/// Two parties at one moment.
+#[derive(Clone, Copy)]
+pub struct Meeting {
+    /// The ball's centre.
+    pub centre: DVec2,
+    /// The unit vector from there to the other party; zero if their centres coincide.
+    pub normal: DVec2,
+    /// The distance between their rims, m; negative where they overlap.
+    pub gap: f64,
+    /// The rate at which the gap closes, m/s.
+    pub closing: f64,
+}
+
+impl Setting<'_> {
+    #[inline(always)]
+    pub fn parties<'a>(&'a self, bodies: &'a [Body], Pair { a, b }: Pair) -> Parties<'a> {
+        let other = if is_surface(b) { Other::Surface(self.surfaces.get(b)) } else { Other::Ball(&bodies[b as usize]) };
+        Parties { ball: &bodies[a as usize], other, setting: self }
+    }
+}
+
+impl<'a> Parties<'a> {
+    /// The other ball, or the first again if the other party is a surface. What must hold for each
+    /// ball of a pair can be asked of `ball` and this.
+    #[inline(always)]
+    pub fn partner(self) -> &'a Body {
+        match self.other {
+            Other::Ball(body) => body,
+            Other::Surface(_) => self.ball,
+        }
+    }
+
+    /// The radius that their gap or overlap is measured against, m.
+    #[inline(always)]
+    pub fn size(self) -> f64 {
+        // Unlike `min`, this takes no care over NaN, and is one instruction.
+        if self.ball.radius < self.partner().radius { self.ball.radius } else { self.partner().radius }
+    }
+
+    /// The distance from the ball's centre to the other's centre or line at which they touch, m.
+    #[inline(always)]
+    pub fn reach(self) -> f64 {
+        match self.other {
+            Other::Ball(body) => self.ball.radius + body.radius,
+            Other::Surface(surface) => self.ball.radius + surface.radius,
+        }
+    }
+
+    /// One over their reduced mass, 1/kg.
+    #[inline(always)]
+    pub fn inverse_mass(self) -> f64 {
+        match self.other {
+            Other::Ball(body) => self.ball.inverse_mass + body.inverse_mass,
+            Other::Surface(_) => self.ball.inverse_mass,
+        }
+    }
+
+    /// Whether they trade velocities when they bounce.
+    #[inline(always)]
+    pub fn swaps(self) -> bool {
+        matches!(self.other, Other::Ball(_)) && self.setting.physics.ball_collisions == BallCollisions::Swap
+    }
+
+    #[inline(always)]
+    pub fn restitution(self, meeting: &Meeting) -> f64 {
+        match self.other {
+            Other::Ball(_) => self.setting.physics.ball_restitution,
+            Other::Surface(surface) => surface.piece_at(meeting.centre).restitution,
+        }
+    }
+
+    #[inline(always)]
+    pub fn struck(self, meeting: &Meeting) -> Struck {
+        match self.other {
+            Other::Ball(body) => Struck::Ball(body.entity),
+            Other::Surface(surface) => {
+                let piece = surface.piece_at(meeting.centre);
+                Struck::Surface(piece.kind, piece.entity)
+            }
+        }
+    }
+
+    /// How they stand at `time` into the step.
+    #[inline(always)]
+    pub fn meet(self, time: f64) -> Meeting {
+        let ball = self.setting.fall.at(self.ball, time);
+        let (offset, velocity) = match self.other {
+            Other::Ball(body) => {
+                let other = self.setting.fall.at(body, time);
+                (other.position - ball.position, ball.velocity - other.velocity)
+            }
+            Other::Surface(surface) => (surface.nearest(ball.position) - ball.position, ball.velocity),
+        };
+        self.meeting(ball.position, offset, velocity)
+    }
+
+    /// The same while both have one clock, as at the start of a step or in an impact.
+    #[inline(always)]
+    pub fn meet_now(self) -> Meeting {
+        let (offset, velocity) = self.offset_and_velocity();
+        self.meeting(self.ball.position, offset, velocity)
+    }
+
+    /// Whether their gap is then under `gap` metres, which shows without a square root.
+    #[inline(always)]
+    pub fn are_within(self, gap: f64) -> bool {
+        let farthest = self.reach() + gap;
+        self.offset_and_velocity().0.length_squared() <= farthest * farthest
+    }
+
+    #[inline(always)]
+    fn offset_and_velocity(self) -> (DVec2, DVec2) {
+        let ball = self.ball;
+        match self.other {
+            Other::Ball(body) => (body.position - ball.position, ball.velocity - body.velocity),
+            Other::Surface(surface) => (surface.nearest(ball.position) - ball.position, ball.velocity),
+        }
+    }
+
+    #[inline(always)]
+    fn meeting(self, centre: DVec2, offset: DVec2, velocity: DVec2) -> Meeting {
+        let distance = offset.length();
+        let normal = if distance > 0.0 { offset * (1.0 / distance) } else { DVec2::ZERO };
+        Meeting { centre, normal, gap: distance - self.reach(), closing: velocity.dot(normal) }
+    }
+
+    /// The first time from `now` to `until` at which they touch while closing.
+    #[inline(always)]
+    pub fn time_of_impact(self, now: f64, until: f64) -> Option<f64> {
+        let fall = &self.setting.fall;
+        let ball = fall.at(self.ball, now);
+        let wait = match self.other {
+            Other::Ball(body) => time_to_point(ball - fall.at(body, now), self.reach(), fall, until - now),
+            Other::Surface(surface) => surface.time_of_impact(ball, self.ball.radius, fall, until - now),
+        };
+        wait.map(|wait| (now + wait).min(until))
+    }
+
+    /// The ball that is in the larger island.
+    #[inline(always)]
+    fn senior(self) -> &'a Body {
+        if self.partner().island_size > self.ball.island_size { self.partner() } else { self.ball }
+    }
+
+    /// The tier for their contact: that of the larger of their islands, or else that of a new one.
+    #[inline(always)]
+    pub fn tier(self) -> Tier {
+        let senior = self.senior();
+        if senior.island_size > 0 { senior.tier } else { Tier::of_new_island(self.setting.fall.pull / self.size()) }
+    }
+
+    /// Puts their case to [the rule](rests). They have the normal speed `speed`, m/s, and the normal
+    /// `force`, N, if they have a contact already.
+    #[inline(always)]
+    pub fn rest(self, meeting: &Meeting, speed: f64, force: Option<f32>) -> bool {
+        let (ball, partner) = (self.ball, self.partner());
+        rests(Encounter {
+            size: self.size(),
+            gap: meeting.gap,
+            speed,
+            restitution: self.restitution(meeting),
+            gravity_along: self.setting.fall.gravity.dot(meeting.normal),
+            held: [self.ball_is_held(), self.other_is_held()],
+            pull: self.setting.fall.pull,
+            hits: ball.hits.min(partner.hits),
+            jammed: ball.jammed && partner.jammed,
+            in_heap: [ball.state == State::InHeap, partner.state == State::InHeap],
+            substep: if self.senior().island_size > 0 || force.is_some() { self.tier().substep() } else { 0.0 },
+            load: force.map(|force| f64::from(force) * self.inverse_mass()),
+        })
+    }
+
+    /// Whether the other party is held up, so that the ball can fall towards it.
+    #[inline(always)]
+    fn other_is_held(self) -> bool {
+        matches!(self.other, Other::Surface(_)) || self.partner().state != State::Free
+    }
+
+    /// Whether the other party can fall towards the ball, because that is held up.
+    #[inline(always)]
+    fn ball_is_held(self) -> bool {
+        matches!(self.other, Other::Ball(_)) && self.ball.state != State::Free
+    }
+}
