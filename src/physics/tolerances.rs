@@ -19,7 +19,7 @@ pub const RESTING_GAP: f64 = 0.03;
 /// cross so many would keep under 1% of its speed, or when its balls bear this many times their weight.
 pub const HEAP: f32 = 10.0;
 /// Recent impacts after which a ball that hits a heap becomes part of it.
-pub const JOINING_HITS: u16 = 2;
+pub const JOINING_HITS: u16 = 1;
 /// The widest gap that has a contact in a heap, where the next jolt may close it.
 pub const HEAP_GAP: f64 = 0.5;
 /// The farthest that a pair in a heap may close between two kicks. A harder hit is an impact.
@@ -33,6 +33,8 @@ pub const JAMMED_HITS: u16 = 200;
 /// Impacts in a step, past which balls over that count are jammed even if time passes, so that a
 /// step always ends. It is enough for the 314,159 impacts of a mass ratio of 1e10.
 pub const MOST_IMPACTS: u64 = 500_000;
+/// What settling a small island counts as against that limit, because it costs about as much.
+pub const IMPACTS_PER_SETTLING: u64 = 20;
 /// What each ball adds to that limit: more than the fastest crowd that a scene may hold has.
 pub const MOST_IMPACTS_PER_BALL: u64 = 50;
 
@@ -72,7 +74,8 @@ pub const SUPPORT: f64 = 1e-3;
 
 /// The numbers of substeps that an island may have. Wider gaps would waste work on a large island, and
 /// narrower ones would spread the small islands too thinly to fill vectors.
-pub const TIERS: [u32; 21] = [4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512];
+pub const TIERS: [u32; 23] =
+    [4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
 /// The deepest overlap that an island's substeps aim at: about what the eye starts to notice.
 pub const OVERLAP: f32 = 0.05;
 /// The same while it flows, when no eye could follow one ball. It stays well short of [`DEEPEST`].

@@ -1,5 +1,6 @@
 //! The threads that share a step's work.
 
+use super::tolerances::BALLS_PER_JOB;
 use bevy::prelude::*;
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
@@ -68,6 +69,16 @@ impl Workers {
                 thread::yield_now();
             }
         });
+    }
+
+    /// The same, but on this thread alone if all the items together hold too few `balls` to share.
+    pub(crate) fn for_each_of<T: Send>(
+        &self,
+        balls: usize,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) + Sync,
+    ) {
+        if 2 * balls < BALLS_PER_JOB { items.into_iter().for_each(work) } else { self.for_each(items, work) }
     }
 
     /// Keeps the helpers looking for work until [`Self::dismiss`]: a step hands out dozens of jobs

@@ -327,5 +327,8 @@ fn every_instrument_shows_with_and_without_balls() {
             window.press(tab);
             assert!(window.0.query_by_label(shown).is_some());
         }
+        Followed::choose(window.world(), Some(crate::scene::BallId(0)));
+        window.press("Ball");
+        assert_eq!(window.0.query_by_label("Deselect").is_some(), steps > 0);
     }
 }

@@ -1,8 +1,12 @@
 //! The real window, driven with xdotool: `xvfb-run -s "-screen 0 1280x800x24 -noreset" cargo test`.
 
 use crate::*;
+use std::ffi::OsStr;
 use std::process::Child;
 use std::time::{Duration, Instant};
+
+/// Pixels that are surely within the left panel.
+const PANEL_WIDTH: usize = 220;
 
 struct Running(Child);
 
@@ -29,33 +33,71 @@ fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+fn window_titled(title: &str) -> String {
+    wait_for(title, || xdotool(&format!("search --name ^{title}.-.Carom$")))
+}
+
+/// Starts the program, and gives its window the screen's top left corner and the keys.
+fn open(folder: &Path, display: &OsStr, arguments: &str, title: &str) -> Running {
+    let mut command = carom(folder, arguments);
+    let running = Running(command.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+    let window = window_titled(title);
+    xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}")).unwrap();
+    running
+}
+
+/// The brightness of each pixel of the left panel's upper part, once it has been drawn.
+fn panel_pixels(display: &OsStr) -> Vec<u8> {
+    let grab = || {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-f", "x11grab", "-draw_mouse", "0", "-video_size", &format!("{PANEL_WIDTH}x600"), "-i"]);
+        ffmpeg.arg(display).args(["-frames:v", "1", "-f", "rawvideo", "-pix_fmt", "gray", "-"]).output().unwrap().stdout
+    };
+    wait_for("the panel to be drawn", || {
+        let first = grab();
+        std::thread::sleep(Duration::from_secs(1));
+        (first.iter().any(|pixel| *pixel > 128) && grab() == first).then_some(first)
+    })
+}
+
+/// The height on screen of the floor's slider in the stairs scene: where the panel changes with its value.
+fn floor_slider_row(folder: &Path, display: &OsStr) -> usize {
+    let [low, high] = [0.2, 0.9].map(|value| {
+        let arguments = format!("stairs --set window.paused=true --set physics.floor_restitution={value}");
+        let _running = open(folder, display, &arguments, "Stairs");
+        panel_pixels(display)
+    });
+    let changed: Vec<_> = (0..low.len()).filter(|&pixel| low[pixel] != high[pixel]).collect();
+    changed[changed.len() / 2] / PANEL_WIDTH
+}
+
 #[test]
 fn a_user_switches_scenes_adds_a_ball_moves_a_slider_and_saves() {
     let what = "the end-to-end test in a real window";
     let Some(display) = std::env::var_os("DISPLAY").filter(|_| xdotool("getmouselocation").is_some()) else {
         return leave_out(what, "it needs a display and xdotool; run the tests under xvfb-run");
     };
+    if Command::new("ffmpeg").arg("-version").output().is_err() {
+        return leave_out(what, "it needs ffmpeg to look at the screen");
+    }
     if xdotool("get_num_desktops").is_some() {
         return leave_out(what, "it would take over this desktop's mouse; run the tests under xvfb-run");
     }
     let folder = tempfile::tempdir().unwrap();
-    let _running =
-        Running(carom(folder.path(), "").env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
-    let titled = |title: &str| wait_for(title, || xdotool(&format!("search --name ^{title}.-.Carom$")));
-    let window = titled("Room");
-    xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}")).unwrap();
+    let row = floor_slider_row(folder.path(), &display);
+    let _running = open(folder.path(), &display, "", "Room");
 
     // Each of these shows in the title, so the window is known to be keeping up.
     for (key, title) in [("3", "Many.balls"), ("2", "Stairs")] {
         xdotool(&format!("key {key}")).unwrap();
-        titled(title);
+        window_titled(title);
     }
     let slowly = |words: &str| words.split(", ").for_each(|step| _ = xdotool(&format!("{step} sleep 0.5")).unwrap());
     slowly("key space, mousemove 1000 200, click 1");
     // The floor's slider, to its left end; then the panel's blank space.
-    slowly("mousemove 150 217, mousedown 1, mousemove 20 217, mouseup 1, mousemove 150 740, click 1");
+    slowly(&format!("mousemove 150 {row}, mousedown 1, mousemove 20 {row}, mouseup 1, mousemove 150 740, click 1"));
     slowly("key ctrl+s, sleep 1, key Return");
-    titled("my-stairs.toml");
+    window_titled("my-stairs.toml");
 
     let saved: toml::Table = std::fs::read_to_string(folder.path().join("my-stairs.toml")).unwrap().parse().unwrap();
     assert_eq!(saved["balls"].as_array().unwrap().len(), 2);

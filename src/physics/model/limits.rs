@@ -1,4 +1,5 @@
-//! The values that Carom accepts. Files, `--set`, typed fields and the plugin all check here.
+//! The values that Carom accepts. Files, `--set`, typed fields and the plugin all check each value
+//! here. Only the program also refuses crowds that are too dense or too fast.
 
 use bevy::math::DVec2;
 use std::fmt;

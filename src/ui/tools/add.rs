@@ -1,6 +1,6 @@
 //! The Add tool: the scene's own click, an aimed throw, or a pour.
 
-use super::{Press, fresh_dice};
+use super::{Press, fresh_rng};
 use crate::measure::significant;
 use crate::physics::{PhysicsPlugin, PhysicsStep, Playback, Position, Workers};
 use crate::scene::{self, Ball, BallId, BallState, ClickAction, Nozzle, Scatter, Scene, Span};
@@ -36,7 +36,7 @@ impl Interface {
             .and_then(|ball| scene::ball_state(world.entity(ball)));
         let recipe = self.tools.recipe(world);
         let velocity = aimed.or(click.velocity.map(DVec2::from));
-        let mut ball = moved.unwrap_or_else(|| recipe.ball(press.start, &mut fresh_dice(world)));
+        let mut ball = moved.unwrap_or_else(|| recipe.ball(press.start, &mut fresh_rng(world)));
         ball.position = press.start;
         ball.velocity = velocity.unwrap_or(ball.velocity);
         ball.spin = 0.0;
@@ -51,9 +51,9 @@ impl Interface {
         if count > 1 {
             let side = 4.0 * recipe.radius.max * (count as f64).sqrt();
             let nozzle = Nozzle { centre: press.start, sides: [DVec2::X * side, DVec2::Y * side] };
-            balls = scene::pour(world, &recipe, &nozzle, count, &mut fresh_dice(world));
+            balls = scene::pour(world, &recipe, &nozzle, count, &mut fresh_rng(world));
             // In a heap there is no free spot, and the physics makes room.
-            let rng = &mut fresh_dice(world);
+            let rng = &mut fresh_rng(world);
             balls.resize_with(count, || recipe.ball(press.start, rng));
             balls.iter_mut().for_each(|ball| ball.velocity = velocity.unwrap_or(ball.velocity));
         }
@@ -76,7 +76,7 @@ impl Interface {
         let rate = 5.0 * across * across * world.resource::<Playback>().speed;
         let count = ((press.age * rate).floor() - ((press.age - press.frame) * rate).floor()).min(500.0) as usize;
         let nozzle = Nozzle { centre: press.cursor, sides: [DVec2::X * side, DVec2::Y * side] };
-        let balls = scene::pour(world, &recipe, &nozzle, count, &mut fresh_dice(world));
+        let balls = scene::pour(world, &recipe, &nozzle, count, &mut fresh_rng(world));
         if !balls.is_empty() {
             self.act(world, Action::Add(balls));
         }

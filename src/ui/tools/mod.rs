@@ -93,8 +93,8 @@ impl Tools {
     }
 }
 
-/// SeededRng that differ for every ball that is added.
-fn fresh_dice(world: &World) -> SeededRng {
+/// A generator that differs for every ball that is added.
+fn fresh_rng(world: &World) -> SeededRng {
     let moment = world.resource::<SolverMemory>().steps() << 32 | u64::from(world.resource::<NextId>().0);
     seeded_rng(world.resource::<Scene>().seed, !moment)
 }

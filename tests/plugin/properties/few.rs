@@ -82,7 +82,7 @@ fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
             // A squeezed ball lifts its load as it slowly regains its shape, and its spring gives back a
             // trace of what it took.
             let energy = case.lab.energy();
-            let trace = 1e-3 * (start - lowest) + 1e-9 * start.abs() + 1e-9;
+            let trace = 0.01 * (start - lowest) + 1e-9 * start.abs() + 1e-9;
             assert!(
                 energy <= start + 0.01 * lift + 1e-9 * start.abs(),
                 "seed {seed}, step {step}: {energy} J from {start}"

@@ -56,8 +56,8 @@ impl Resolver<'_> {
                 body.rim_speed += f64::from(rim);
                 // This tier cannot see what a ball's contacts in another make of the kick.
                 let is_shared = job.tiers[index as usize].are_several();
-                let end = fall.at(body, next).position;
-                if !is_last && (is_shared | !is_on_path(job.first + index, end, body.radius + sag)) {
+                let strays = || !is_on_path(job.first + index, fall.at(body, next).position, body.radius + sag);
+                if !is_last && (is_shared || strays()) {
                     job.stale.push(job.first + index);
                 }
             }
@@ -145,6 +145,7 @@ impl Contacts {
         work: impl Fn(StripJob) + Sync,
     ) -> Vec<Vec<u32>> {
         let size = self.strips.size();
+        let balls = self.pages.iter().map(|page| page.groups[tier.index()].balls.len()).sum();
         let mut stale = vec![Vec::new(); self.strips.count];
         let rows = self.motions.chunks_mut(size + 1).zip(self.starts.chunks_mut(size + 1));
         let strips = self.pages.iter_mut().zip(bodies.chunks_mut(size)).zip(rows).zip(&mut stale);
@@ -158,7 +159,7 @@ impl Contacts {
                 starts,
                 stale,
             });
-        setting.workers.for_each(jobs.filter(|job| !job.group.balls.is_empty()), work);
+        setting.workers.for_each_of(balls, jobs.filter(|job| !job.group.balls.is_empty()), work);
         stale
     }
 }

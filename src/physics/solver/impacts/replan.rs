@@ -79,14 +79,23 @@ impl Resolver<'_> {
     /// Predicts the pairs whose flights a tier's kick has just changed.
     pub(in crate::physics::solver) fn predict_watched(&mut self, tier: Tier, now: f64) {
         let mut watched = std::mem::take(&mut self.impacts.watched);
+        let pairs = watched.iter().map(|by_tier| by_tier[tier.index()].len()).sum();
         let mut events = vec![Vec::new(); watched.len()];
         let jobs = watched.iter_mut().map(|by_tier| &mut by_tier[tier.index()]).zip(&mut events);
-        self.setting.workers.for_each(jobs.filter(|(watched, _)| !watched.is_empty()), |(watched, events)| {
-            watched.retain(|stamped| stamped.is_current(self.bodies));
-            for &StampedPair { pair, .. } in &*watched {
-                events.extend(self.predict(pair, now, self.contacts.next_kick_of(self.contacts.tiers_of_pair(pair))));
-            }
-        });
+        self.setting.workers.for_each_of(
+            pairs,
+            jobs.filter(|(watched, _)| !watched.is_empty()),
+            |(watched, events)| {
+                watched.retain(|stamped| stamped.is_current(self.bodies));
+                for &StampedPair { pair, .. } in &*watched {
+                    events.extend(self.predict(
+                        pair,
+                        now,
+                        self.contacts.next_kick_of(self.contacts.tiers_of_pair(pair)),
+                    ));
+                }
+            },
+        );
         events.into_iter().flatten().for_each(|event| self.impacts.queue.push(event));
         self.impacts.watched = watched;
     }

@@ -9,15 +9,16 @@ use super::{Cause, Resolver};
 use crate::physics::broad_phase::Pair;
 use crate::physics::solver::pair::Other;
 use crate::physics::surfaces::is_surface;
-use crate::physics::tolerances::{SMALL_ISLAND, STILL_SPEED};
+use crate::physics::tolerances::{IMPACTS_PER_SETTLING, SMALL_ISLAND, STILL_SPEED};
 use fearless_simd::dispatch;
 
 impl Resolver<'_> {
-    /// Settles the islands of the balls that have just come to rest or been driven into their contacts, if they are small.
+    /// Settles those islands of the unsettled balls that are small.
     pub(super) fn settle_small_islands(&mut self, now: f64) {
         while let Some(slot) = self.impacts.unsettled.pop() {
             if let Some((slots, pairs)) = self.small_island_of(slot, now) {
                 self.impacts.unsettled.retain(|other| !slots.contains(other));
+                self.impacts.allowance = self.impacts.allowance.saturating_sub(IMPACTS_PER_SETTLING);
                 self.settle(&slots, &pairs, now);
             }
         }
