@@ -138,8 +138,8 @@ impl Run {
             }
             world.resource_mut::<Messages<Impact>>().clear();
             let report = world.resource::<StepReport>();
-            impact_count = impact_count + report.impacts as u64;
-            wall_impulse = wall_impulse + report.wall_impulse;
+            impact_count += report.impacts as u64;
+            wall_impulse += report.wall_impulse;
             for ((_, mean), (stage, _)) in stage_ms.iter_mut().zip(Stage::ALL) {
                 *mean += 1e3 * report.time_of(stage).as_secs_f64() / steps as f64;
             }

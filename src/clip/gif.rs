@@ -69,7 +69,7 @@ impl Gif {
             buffer: within.map(entry).collect(),
             ..Default::default()
         };
-        self.frames = self.frames + 1;
+        self.frames += 1;
         self.previous = picture;
         self.encoder.write_frame(&frame).map_err(io_error)
     }

@@ -28,8 +28,8 @@ impl Totals {
         let mut balls = world.query::<(&Position, &Velocity, &Spin, &Radius, &Mass, &Species)>();
         balls.iter(world).for_each(|(position, velocity, spin, radius, mass, species)| {
             let (count, energy) = &mut totals.species[usize::from(species.0) % SPECIES_COUNT];
-            *count = *count + 1;
-            *energy = *energy + mass.0 * velocity.length_squared() / 2.0;
+            *count += 1;
+            *energy += mass.0 * velocity.length_squared() / 2.0;
             totals.rotational += mass.0 * (spin.0 * radius.0).powi(2) / 4.0;
             totals.momentum += mass.0 * velocity.0;
             moment += mass.0 * position.0;

@@ -133,9 +133,9 @@ fn free_share(clearance: &mut Clearance, [x, y]: [Span; 2]) -> f64 {
 pub fn check_pace(room: &Room, kinds: impl Iterator<Item = (f64, f64, f64)>) -> Result<(), Refusal> {
     let (mut count, mut widths, mut squares) = (0.0, 0.0, 0.0);
     for (number, radius, speed) in kinds {
-        count = count + number;
-        widths = widths + 4.0 * number * radius;
-        squares = squares + number * speed * speed;
+        count += number;
+        widths += 4.0 * number * radius;
+        squares += number * speed * speed;
     }
     let impacts = (squares / count).sqrt() * STEP * widths / (room.width * room.height);
     match count > 50.0 && impacts > MOST_IMPACTS {

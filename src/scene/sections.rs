@@ -33,7 +33,7 @@ pub fn ball_runs(text: &str) -> Vec<Run> {
                 }
                 runs.last_mut().into_iter().for_each(|run| run.count += 1);
                 open = true;
-                balls = balls + 1;
+                balls += 1;
             }
         }
         match token.kind() {

@@ -1,6 +1,7 @@
 //! Mends overlaps that no load explains, by moving balls and leaving their speeds alone.
 //!
-//! They come from outside: a ball put on another, a radius that grew, a wall that was moved.
+//! They come from outside: a ball put on another, a radius that grew, a wall that was moved. A
+//! heavy landing may also squeeze balls further than they may be.
 
 mod easing;
 mod solids;
@@ -11,6 +12,7 @@ pub use solids::{keep_clear, push_out_of_solids};
 use super::broad_phase::Pair;
 use super::packing::{Body, State};
 use super::solver::Tier;
+use super::surfaces::is_surface;
 use super::tolerances::{DEEPEST, OVERLAP};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -24,6 +26,12 @@ pub struct Overlaps {
     pub in_solids: Vec<u32>,
     /// Every ball that is being moved, by slot, with where it was before.
     origins: Vec<(u32, DVec2)>,
+}
+
+impl Overlaps {
+    pub fn note(&mut self, pair: Pair) {
+        if is_surface(pair.b) { self.in_solids.push(pair.a) } else { self.pairs.push(pair) }
+    }
 }
 
 /// How far two balls may overlap, as a share of the smaller radius. Loads squeeze supported ones. For

@@ -7,7 +7,6 @@ use super::{Setting, SettingParam};
 use crate::physics::broad_phase::{Grid, Pair, Pairs, Picked, Tube};
 use crate::physics::overlaps::{Overlaps, allowed_overlap};
 use crate::physics::packing::{Bodies, Body, State};
-use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::{HEAP_GAP, RESTING_GAP, SLOP};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
 use bevy::ecs::system::SystemParam;
@@ -113,7 +112,7 @@ impl Collider<'_> {
         if parties.are_within(widest * parties.size()) {
             let meeting = parties.meet_now();
             if meeting.gap < -(allowed_overlap(parties.ball, parties.partner()) + SLOP) * parties.size() {
-                self.found.note_overlap(pair);
+                self.found.overlapping.push(pair);
             }
             if !parties.partner().is_asleep() {
                 let forces = self.memory.contacts.recall(previous_pair(pair, parties));
@@ -151,11 +150,6 @@ impl Found {
         self.moving.clear();
         self.events.clear();
     }
-
-    #[cold]
-    fn note_overlap(&mut self, pair: Pair) {
-        if is_surface(pair.b) { self.in_solids.push(pair.a) } else { self.overlapping.push(pair) }
-    }
 }
 
 impl Findings {
@@ -173,7 +167,7 @@ impl Findings {
             for contact in found.across_strips.drain(..) {
                 contacts.add(contact, setting.parties(&bodies.all, contact.pair), 0.0);
             }
-            overlaps.pairs.append(&mut found.overlapping);
+            found.overlapping.drain(..).for_each(|pair| overlaps.note(pair));
             overlaps.in_solids.append(&mut found.in_solids);
         }
         contacts.schedule_first_kicks();

@@ -123,9 +123,9 @@ pub fn positions(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     let (mut count, mut sum, mut squares) = (0.0_f64, 0.0, 0.0);
     world.query::<&Position>().iter(world).for_each(|position| {
         histogram.add(position.x);
-        count = count + 1.0;
-        sum = sum + position.x;
-        squares = squares + position.x * position.x;
+        count += 1.0;
+        sum += position.x;
+        squares += position.x * position.x;
     });
     let mean = sum / count.max(1.0);
     let variance = (squares / count.max(1.0) - mean * mean).max(0.0);

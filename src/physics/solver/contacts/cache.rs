@@ -64,7 +64,7 @@ impl ContactList {
     #[inline]
     fn bucket(&self, Pair { a, b }: Pair) -> usize {
         let sum = a.wrapping_add(if is_surface(b) { a.wrapping_add(b) } else { b });
-        (sum.wrapping_mul(4) | a.min(b) % 4) as usize & self.last_bucket
+        (sum.wrapping_mul(4) | (a.min(b) % 4)) as usize & self.last_bucket
     }
 
     #[inline(always)]

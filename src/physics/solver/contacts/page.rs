@@ -14,7 +14,9 @@ use crate::physics::tolerances::TIERS;
 pub struct Page {
     pub(super) list: ContactList,
     pub(super) groups: [Group; TIERS.len()],
-    /// Those that it has contacts or balls in.
+    /// The pairs that have ended the step deeper in each other than any may.
+    pub(super) too_deep: Vec<Pair>,
+    /// The tiers that it has contacts or balls in.
     tiers: Tiers,
     /// The tiers of each of the strip's balls.
     pub(super) tiers_by_slot: Vec<Tiers>,

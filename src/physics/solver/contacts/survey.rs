@@ -5,9 +5,10 @@ use super::cache::Forces;
 use super::island::Survey;
 use super::islands::{Islands, Support};
 use super::{Contacts, Page, UnionFind};
+use crate::physics::overlaps::Overlaps;
 use crate::physics::packing::{Bodies, Body, NONE, State};
 use crate::physics::solver::{Setting, SettingParam};
-use crate::physics::tolerances::{STIFFNESS, STILL_SPEED, SUPPORT};
+use crate::physics::tolerances::{DEEPEST, STIFFNESS, STILL_SPEED, SUPPORT};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
 use bevy::prelude::*;
 
@@ -48,6 +49,7 @@ pub fn find_islands(
     mut contacts: ResMut<Contacts>,
     mut bodies: ResMut<Bodies>,
     mut memory: ResMut<SolverMemory>,
+    mut overlaps: ResMut<Overlaps>,
     mut report: ResMut<StepReport>,
     mut scratch: Local<Scratch>,
 ) {
@@ -65,6 +67,7 @@ pub fn find_islands(
     cache.lists.resize_with(contacts.pages.len(), default);
     for (list, page) in cache.lists.iter_mut().zip(&mut contacts.pages) {
         std::mem::swap(list, &mut page.list);
+        page.too_deep.drain(..).for_each(|pair| overlaps.note(pair));
     }
     report.lap(Stage::Sorting);
 }
@@ -146,6 +149,9 @@ fn survey(
 fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join: impl FnMut(u32, u32)) -> f64 {
     for contact in &mut page.list.contacts {
         let (batch, i) = page.groups[contact.tier.index()].batch(contact.lane);
+        if batch.gap[i] < -DEEPEST as f32 * batch.size[i].abs() {
+            page.too_deep.push(contact.pair);
+        }
         let rate = contact.tier.substeps() as f32 * (1.0 / STEP) as f32;
         contact.forces = Forces {
             normal: batch.normal_impulse[i] * rate,
