@@ -14,7 +14,7 @@ macro_rules! for_each_table {
             /// Every obstacle, with the name of its table and its place in that.
             pub fn named_obstacles(&self) -> impl Iterator<Item = (&'static str, usize, Obstacle)> {
                 std::iter::empty()
-                    $(.chain(self.$table.iter().enumerate().map(|(i, one)| (stringify!($table), i, one.clone().into()))))*
+                    $(.chain((0..).zip(&self.$table).map(|(i, one)| (stringify!($table), i, one.clone().into()))))*
             }
 
             /// Removes the obstacles that are not to be kept.

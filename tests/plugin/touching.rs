@@ -22,7 +22,7 @@ fn one_by_one(mut speeds: Vec<f64>, restitution: f64) -> Vec<f64> {
 
 #[test]
 fn a_stack_bounces_off_a_wall_at_any_speed_and_the_log_says_so() {
-    for (height, speed) in [(2, 5.0), (5, 5.0), (5, 0.2)] {
+    for (height, speed) in [(2, 5.0), (5, 5.0), (5, 0.2), (14, 5.0)] {
         let mut lab = Lab::new(12.0, 8.0, Physics::default());
         for level in 0..height {
             lab.add(xy(0.25 + 0.2 * speed, 0.25 + 0.5 * level as f64), xy(-speed, 0.0), 0.25, 1.0);

@@ -76,7 +76,7 @@ impl StepReport {
         Self { lap_start: Some(Instant::now()), ..default() }
     }
 
-    /// Books the time since the last lap to `stage`.
+    /// Adds the time since the last lap to `stage`.
     pub(in crate::physics) fn lap(&mut self, stage: Stage) {
         let now = Instant::now();
         self.times[stage as usize] += now - self.lap_start.replace(now).unwrap_or(now);

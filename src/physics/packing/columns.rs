@@ -29,7 +29,9 @@ macro_rules! ball_columns {
 
         pub fn tables<'a>(balls: &'a Balls) -> Vec<Table<'a>> {
             let tables = balls.contiguous_iter().expect(IN_TABLES);
-            tables.map(|table| Table { entity: table.entity, $($read: table.$read,)* $($written: table.$written,)* }).collect()
+            tables
+                .map(|table| Table { entity: table.entity, $($read: table.$read,)* $($written: table.$written,)* })
+                .collect()
         }
 
         /// Hands `write` all rows of each table in turn.

@@ -23,7 +23,7 @@ pub struct Encounter {
     pub hits: u16,
     /// Neither ball can take more impacts in this step.
     pub jammed: bool,
-    /// Whether each is in a heap. A surface counts as being where its ball is.
+    /// Whether each is in a heap. A surface is in the heap of a ball that has a contact with it.
     pub in_heap: [bool; 2],
     /// The time between the kicks that hold either, s, or zero.
     pub substep: f64,

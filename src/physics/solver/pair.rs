@@ -179,6 +179,7 @@ impl<'a> Parties<'a> {
     #[inline(always)]
     pub fn rest(self, meeting: &Meeting, speed: f64, force: Option<f32>) -> bool {
         let (ball, partner) = (self.ball, self.partner());
+        let is_new_surface = matches!(self.other, Other::Surface(_)) && force.is_none();
         rests(Encounter {
             size: self.size(),
             gap: meeting.gap,
@@ -189,7 +190,7 @@ impl<'a> Parties<'a> {
             pull: self.setting.fall.pull,
             hits: ball.hits.min(partner.hits),
             jammed: ball.jammed && partner.jammed,
-            in_heap: [ball.state == State::InHeap, partner.state == State::InHeap],
+            in_heap: [ball.state == State::InHeap, partner.state == State::InHeap && !is_new_surface],
             substep: if self.senior().island_size > 0 || force.is_some() { self.tier().substep() } else { 0.0 },
             load: force.map(|force| f64::from(force) * self.inverse_mass()),
         })

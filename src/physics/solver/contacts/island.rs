@@ -130,12 +130,7 @@ impl Survey {
         let bulk = self.bulk(restitution);
         let reluctance = (self.parent.reluctance / FORGIVING).max(1.0);
         let needed = follow(self.parent.needed, self.wanted_substeps(bulk >= HEAP), SOFTENING / reluctance);
-        // A small island is kept ready for all its weight to come down on its lightest ball.
-        let ready = substeps_for(self.weight * self.strain_per_newton, FINE_OVERLAP).max(SMALL_ISLAND_SUBSTEPS);
-        let fewest = if self.is_small() { ready } else { 0.0 };
-        let lowest = Tier::at_least(needed.max(fewest));
-        let highest = Tier::at_least((needed * TIER_HYSTERESIS).max(fewest));
-        let tier = self.parent.tier.clamp(lowest, highest);
+        let tier = self.tier(needed);
 
         let reverses = self.parent.has_softened && tier > self.parent.tier;
         let reluctance = if reverses { 2.0 * reluctance } else { reluctance };
@@ -159,10 +154,21 @@ impl Survey {
         self.support > LOCKED * self.most_force || self.force > self.most_force && is_too_deep
     }
 
+    /// The tier that it had, unless that is too low for the substeps that are `needed`, or much too high.
+    fn tier(&self, needed: f32) -> Tier {
+        // A small island is kept ready for all its weight to come down on its lightest ball.
+        let ready = substeps_for(self.weight * self.strain_per_newton, FINE_OVERLAP).max(SMALL_ISLAND_SUBSTEPS);
+        let fewest = if self.is_small() { ready } else { 0.0 };
+        let lowest = Tier::at_least(needed.max(fewest));
+        let highest = Tier::at_least((needed * TIER_HYSTERESIS).max(fewest));
+        self.parent.tier.clamp(lowest, highest)
+    }
+
     fn is_small(&self) -> bool {
         self.balls <= SMALL_ISLAND
     }
 
+    /// How far it has come towards being a [`HEAP`], by its number of balls or by its depth.
     fn bulk(&self, restitution: f32) -> f32 {
         if self.is_small() {
             return 0.0;
@@ -179,6 +185,7 @@ impl Survey {
         follow(self.parent.bulk, depth, SOFTENING).max(breadth.min(HEAP))
     }
 
+    /// The substeps that this step's load calls for.
     fn wanted_substeps(&self, is_heap: bool) -> f32 {
         let balls = self.balls as f32;
         let cheap =
