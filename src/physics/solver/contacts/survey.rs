@@ -6,7 +6,7 @@ use super::island::Survey;
 use super::islands::{Islands, Support};
 use super::{Contacts, Page, UnionFind};
 use crate::physics::overlaps::Overlaps;
-use crate::physics::packing::{Bodies, Body, NONE, State};
+use crate::physics::packing::{Bodies, Body, NONE, State, Strips};
 use crate::physics::solver::{Setting, SettingParam};
 use crate::physics::tolerances::{DEEPEST, STIFFNESS, STILL_SPEED, SUPPORT};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
@@ -101,25 +101,7 @@ fn survey(
         survey.parts = read_balls(setting, bodies, &mut slots, &mut joined, islands);
     });
 
-    // Each strip has numbered its parts from 0. The seams join those into islands.
-    let mut firsts = Vec::new();
-    let mut parts = Vec::new();
-    for survey in &surveys {
-        firsts.push(parts.len() as u32);
-        parts.extend_from_slice(&survey.parts);
-    }
-    let mut joined = UnionFind::new(parts.len());
-    let part_of = |slot: u32| firsts[strips.of(slot)] + supports[slot as usize].island;
-    seams.list.live().for_each(|contact| joined.unite(part_of(contact.pair.a), part_of(contact.pair.b)));
-    let mut wholes: Vec<Survey> = Vec::new();
-    let mut island_of_part = Vec::with_capacity(parts.len());
-    for (number, part) in (0..).zip(&parts) {
-        let root = joined.root(number);
-        let island = if root == number { wholes.len() } else { island_of_part[root as usize] };
-        wholes.resize_with(wholes.len().max(island + 1), default);
-        wholes[island].merge(part);
-        island_of_part.push(island);
-    }
+    let Joined { wholes, firsts, island_of_part } = join_parts(&surveys, seams, supports, strips);
     islands.all = wholes.iter().map(|whole| whole.island(setting.physics.ball_restitution as f32)).collect();
 
     let jobs = supports.chunks_mut(strips.size()).zip(bodies.all.chunks_mut(strips.size())).zip(firsts);
@@ -142,6 +124,36 @@ fn survey(
     }
     std::mem::swap(&mut islands.supports, supports);
     surveys.iter().map(|survey| survey.wall_impulse).sum()
+}
+
+/// The strips' parts, joined into islands.
+struct Joined {
+    wholes: Vec<Survey>,
+    /// Each strip numbers its parts from 0. This is the count of parts before each.
+    firsts: Vec<u32>,
+    island_of_part: Vec<usize>,
+}
+
+fn join_parts(surveys: &[StripSurvey], seams: &Page, supports: &[Support], strips: Strips) -> Joined {
+    let mut firsts = Vec::new();
+    let mut parts = Vec::new();
+    for survey in surveys {
+        firsts.push(parts.len() as u32);
+        parts.extend_from_slice(&survey.parts);
+    }
+    let mut joined = UnionFind::new(parts.len());
+    let part_of = |slot: u32| firsts[strips.of(slot)] + supports[slot as usize].island;
+    seams.list.live().for_each(|contact| joined.unite(part_of(contact.pair.a), part_of(contact.pair.b)));
+    let mut wholes: Vec<Survey> = Vec::new();
+    let mut island_of_part = Vec::with_capacity(parts.len());
+    for (number, part) in (0..).zip(&parts) {
+        let root = joined.root(number);
+        let island = if root == number { wholes.len() } else { island_of_part[root as usize] };
+        wholes.resize_with(wholes.len().max(island + 1), default);
+        wholes[island].merge(part);
+        island_of_part.push(island);
+    }
+    Joined { wholes, firsts, island_of_part }
 }
 
 /// Notes each contact's forces in its list and with its balls, and `join`s those. Returns the impulse

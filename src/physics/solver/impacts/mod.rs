@@ -43,7 +43,9 @@ pub struct Impacts {
     pub(super) unlogged_wall_impulse: f64,
     /// The simulated time at which the step began, s.
     start: f64,
-    /// Impacts that may still be taken before busy balls count as jammed.
+    /// Impacts so far, logged or not.
+    taken: u64,
+    /// How many may be taken before busy balls count as jammed.
     allowance: u64,
     neighbours: Vec<u32>,
     tiles: Vec<Mutex<tiles::Tile>>,
@@ -59,6 +61,7 @@ impl Impacts {
         self.logged = 0..balls as u32;
         self.unlogged_wall_impulse = 0.0;
         self.start = start;
+        self.taken = 0;
         self.allowance = MOST_IMPACTS + MOST_IMPACTS_PER_BALL * balls as u64;
     }
 

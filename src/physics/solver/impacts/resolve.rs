@@ -150,12 +150,12 @@ impl Resolver<'_> {
     #[inline(always)]
     fn judge(&mut self, pair: Pair, time: f64) -> Hit {
         let both_move = !is_surface(pair.b) && !self.bodies[pair.b as usize].is_asleep();
-        self.impacts.allowance = self.impacts.allowance.saturating_sub(1);
+        self.impacts.taken += 1;
         for &slot in &[pair.a, pair.b][..1 + usize::from(both_move)] {
             let body = &mut self.bodies[slot as usize];
             body.hits = body.hits.saturating_add(1);
             if body.hits > JAMMED_HITS {
-                body.jammed |= body.time == time || self.impacts.allowance == 0;
+                body.jammed |= body.time == time || self.impacts.taken >= self.impacts.allowance;
             }
             self.setting.fall.advance(body, time);
         }

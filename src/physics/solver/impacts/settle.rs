@@ -18,7 +18,7 @@ impl Resolver<'_> {
         while let Some(slot) = self.impacts.unsettled.pop() {
             if let Some((slots, pairs)) = self.small_island_of(slot, now) {
                 self.impacts.unsettled.retain(|other| !slots.contains(other));
-                self.impacts.allowance = self.impacts.allowance.saturating_sub(IMPACTS_PER_SETTLING);
+                self.impacts.taken += IMPACTS_PER_SETTLING;
                 self.settle(&slots, &pairs, now);
             }
         }

@@ -171,7 +171,7 @@ impl Resolver<'_> {
         let near = self.grid.slots_in(&self.grid.widened(own, NEAR));
         let near_bodies = &bodies[(near.start - slots.start) as usize..][..near.len()];
         // Each ball is written down, and kept only if it changed: that needs no branch.
-        let mut changed = vec![Changed::default(); near_bodies.iter().filter(|body| body.stamp > 0).count() + 1];
+        let mut changed = vec![Changed::default(); near.len().min(2 * impacts.taken as usize) + 1];
         let mut count = 0;
         for (slot, body) in near.zip(near_bodies) {
             let Body { hits, position, velocity, rim_speed, time, .. } = *body;
