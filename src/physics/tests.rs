@@ -51,7 +51,7 @@ fn tiles_give_the_same_bits_as_one_queue() {
 #[test]
 fn scalar_and_vector_code_give_the_same_bits_on_every_platform() {
     // This changes with the physics, and with nothing else.
-    const DIGEST: u64 = 13_044_473_793_538_447_665;
+    const DIGEST: u64 = 5_171_571_302_619_910_597;
     for simd in [Level::fallback(), Level::new()] {
         let physics =
             Physics { ball_restitution: 0.4, friction: 0.3, rolling_resistance: 0.02, air_drag: 0.1, ..default() };

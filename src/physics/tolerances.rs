@@ -18,6 +18,8 @@ pub const RESTING_GAP: f64 = 0.03;
 /// An island is a *heap* when its number of balls times 1 − e is this much, since a hit that had to
 /// cross so many would keep under 1% of its speed, or when its balls bear this many times their weight.
 pub const HEAP: f32 = 10.0;
+/// Load over weight from which an island's balls lie on each other. It is 1 in a row and 2 in a stack of two.
+pub const STACKED: f32 = 1.5;
 /// Recent impacts after which a ball that hits a heap becomes part of it.
 pub const JOINING_HITS: u16 = 1;
 /// The widest gap that has a contact in a heap, where the next jolt may close it.

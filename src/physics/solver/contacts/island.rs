@@ -37,6 +37,8 @@ pub struct Survey {
     pub force: f32,
     /// The force that would hold up all its balls and stop them within a step, N.
     pub most_force: f32,
+    /// The sum of its balls' recent impacts.
+    pub hits: u32,
     /// The sums of its balls' loads and of their weights, N.
     pub load: f32,
     pub weight: f32,
@@ -102,6 +104,7 @@ impl Survey {
         self.most_force += other.most_force;
         self.top_speed_squared = self.top_speed_squared.max(other.top_speed_squared);
         self.strain_per_newton = self.strain_per_newton.max(other.strain_per_newton);
+        self.hits = self.hits.saturating_add(other.hits);
         self.load += other.load;
         self.weight += other.weight;
         self.speeds += other.speeds;
@@ -175,14 +178,17 @@ impl Survey {
         }
         // The cap keeps a passing jolt from being remembered for long.
         let deepest = 2.0 * HEAP;
+        let is_stacked = self.load > STACKED * self.weight;
+        let is_still_settling = self.parent.bulk >= HEAP && self.parent.calm_steps == 0;
         let depth = match self.support > 0.0 {
-            // Hits that rattle through it carry its weight, and make it sink.
-            true if self.unexplained > OVERLAP => deepest,
-            true => (self.load / self.weight).min(deepest),
+            // Hits that rattle through balls which lie on each other make them sink, and feed on that.
+            true if self.unexplained > FINE_OVERLAP || is_stacked && is_still_settling => deepest,
+            true if is_stacked && self.hits >= self.balls => (self.load / self.weight).max(self.parent.bulk + 1.0),
+            true => self.load / self.weight,
             false => 0.0,
         };
         let breadth = self.balls as f32 * (1.0 - restitution);
-        follow(self.parent.bulk, depth, SOFTENING).max(breadth.min(HEAP))
+        follow(self.parent.bulk, depth.min(deepest), SOFTENING).max(breadth.min(HEAP))
     }
 
     /// The substeps that this step's load calls for.

@@ -261,6 +261,7 @@ fn read_balls(
         slots.supports[index].island = slots.supports[root].island;
         let part = &mut parts[slots.supports[index].island as usize];
         part.balls += 1;
+        part.hits = part.hits.saturating_add(body.hits.into());
         part.note_strain(
             f32::from_bits((tally.strain_and_force >> 32) as u32),
             f32::from_bits(tally.strain_and_force as u32),
