@@ -179,10 +179,11 @@ impl Survey {
         // The cap keeps a passing jolt from being remembered for long.
         let deepest = 2.0 * HEAP;
         let is_stacked = self.load > STACKED * self.weight;
-        let is_still_settling = self.parent.bulk >= HEAP && self.parent.calm_steps == 0;
+        // Going back would stiffen it, and set it moving again.
+        let was_heap = self.parent.bulk >= HEAP;
         let depth = match self.support > 0.0 {
             // Hits that rattle through balls which lie on each other make them sink, and feed on that.
-            true if self.unexplained > FINE_OVERLAP || is_stacked && is_still_settling => deepest,
+            true if self.unexplained > FINE_OVERLAP || is_stacked && was_heap => deepest,
             true if is_stacked && self.hits >= self.balls => (self.load / self.weight).max(self.parent.bulk + 1.0),
             true => self.load / self.weight,
             false => 0.0,
