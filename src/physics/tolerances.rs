@@ -101,9 +101,6 @@ pub const SMALL_ISLAND_SUBSTEPS: f32 = 16.0;
 /// The shares of a rise and of a fall in its load that an island follows in one step.
 pub const STIFFENING: f32 = 0.5;
 pub const SOFTENING: f32 = 0.015;
-/// Softening and stiffening a heap in time with its own ringing would keep that going, as on a swing.
-/// So each such reversal halves its rate of softening, which then regains this factor a step.
-pub const FORGIVING: f32 = 1.001;
 /// An island moves down a tier only with this factor to spare, because doing so makes it ring.
 pub const TIER_HYSTERESIS: f32 = 1.1;
 /// An island is locked when surfaces bear it with this many times the force that its weight and its

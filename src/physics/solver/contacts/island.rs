@@ -91,8 +91,9 @@ impl Island {
         self.calm_steps = 0;
     }
 
+    /// The same island as it falls asleep, before its balls are counted in.
     pub fn without_balls(self) -> Self {
-        Self { balls: 0, ..self }
+        Self { balls: 0, reluctance: 1.0, ..self }
     }
 }
 
@@ -131,10 +132,12 @@ impl Survey {
     /// The island as it goes into the next step, given the restitution between its balls.
     pub fn island(&self, restitution: f32) -> Island {
         let bulk = self.bulk(restitution);
-        let reluctance = (self.parent.reluctance / FORGIVING).max(1.0);
+        let reluctance = self.parent.reluctance.max(1.0);
         let needed = follow(self.parent.needed, self.wanted_substeps(bulk >= HEAP), SOFTENING / reluctance);
         let tier = self.tier(needed);
 
+        // Softening and stiffening a heap in time with its own ringing would keep that going, as on a
+        // swing. So each such reversal halves its rate of softening, until it has slept.
         let reverses = self.parent.has_softened && tier > self.parent.tier;
         let reluctance = if reverses { 2.0 * reluctance } else { reluctance };
         // A small island that grows leaves its fewest substeps behind, which is no softening.
