@@ -81,9 +81,12 @@ mod ui;
 pub mod cli;
 
 pub use physics::{
-    BallCollisions, BallMemory, BallSetAside, Clearance, Impact, Interpolation, Load, Mass, Obstacle, Peg, Physics,
-    PhysicsPlugin, PhysicsSet, PhysicsStep, Playback, Position, Radius, Room, STEP, STEPS_PER_SECOND, Segment,
-    SolverMemory, Spin, Stage, Stairs, StepReport, Struck, SurfaceKind, Track, Velocity, Workers, limits,
+    AirDensity, BallCollisions, BallMemory, BallSetAside, Belt, CircularArc, Clearance, CollisionLayers, Entered,
+    Friction, Hit, Impact, Inertia, Interpolation, Left, Link, LinkEnd, LinkKind, Load, Mass, Motion, NoWalls,
+    Obstacle, Peg, Physics, PhysicsPlugin, PhysicsSet, PhysicsStep, PixelsPerMetre, PlacedByTransform, Placement,
+    Playback, Polyline, Pose, Position, Progress, Radius, RayHit, Restitution, Room, STEP, STEPS_PER_SECOND, Segment,
+    Sensor, SolverMemory, SpatialQuery, Spin, Stage, Stairs, StepReport, Struck, SurfaceKind, Tension, Track, Velocity,
+    Workers, limits,
 };
 #[cfg(feature = "view")]
-pub use view::{Colour, ColourBy, Look, RoomCamera, ViewPlugin};
+pub use view::{Colour, ColourBy, HiddenRoom, Look, RoomCamera, SelfDrawn, ViewPlugin};

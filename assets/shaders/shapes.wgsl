@@ -12,7 +12,8 @@ struct Shape {
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> shapes: array<Shape>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> kind: vec4<u32>;
+// 1 if the shapes are balls, the z of the layer, and the world units in a metre.
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> layer: vec4<f32>;
 
 // Lengths are in pixels, from the middle of the shape.
 struct Fragment {
@@ -29,14 +30,14 @@ const LEAST_RADIUS = 0.7;
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
     let shape = shapes[u32(corner.z)];
-    let scale = view.clip_from_view[0][0] * view.viewport.z / 2.0;
+    let scale = layer.z * view.clip_from_view[0][0] * view.viewport.z / 2.0;
     let colour = unpack4x8unorm(shape.colour);
     var out: Fragment;
     out.colour = vec4(pow((colour.rgb + 0.055) / 1.055, vec3(2.4)), colour.a);
     var point = shape.a;
     if shape.colour == 0u {
         point = vec2(0.0);
-    } else if kind.x != 0u {
+    } else if layer.x != 0.0 {
         let radius = max(shape.radius * scale, LEAST_RADIUS);
         out.offset = corner.xy * (radius + 0.5);
         out.form = vec4(radius, 0.0, cos(shape.b.x), sin(shape.b.x));
@@ -52,7 +53,7 @@ fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
         out.offset = corner.xy * (vec2(out.form.y, 0.0) + radius + 0.5);
         point = (shape.a + shape.b) / 2.0 + (along * out.offset.x + vec2(-along.y, along.x) * out.offset.y) / scale;
     }
-    out.clip = view.clip_from_world * vec4(point, 0.0, 1.0);
+    out.clip = view.clip_from_world * vec4(point * layer.z, layer.y, 1.0);
     return out;
 }
 
@@ -61,7 +62,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let radius = in.form.x;
     let edge = radius - length(vec2(max(abs(in.offset.x) - in.form.y, 0.0), in.offset.y));
     var colour = in.colour.rgb;
-    if kind.x != 0u {
+    if layer.x != 0.0 {
         // Light from the top left, and on a large ball a dot that shows its spin.
         let from_light = in.offset / radius - vec2(-0.3, 0.35);
         colour *= 1.1 - 0.25 * dot(from_light, from_light);

@@ -49,6 +49,8 @@ struct Summary {
     energy: f64,
     kinetic_energy: f64,
     potential_energy: f64,
+    spring_energy: f64,
+    work: f64,
     momentum: [f64; 2],
     temperature: f64,
     pressure: f64,
@@ -124,6 +126,7 @@ impl Run {
     ) -> io::Result<Summary> {
         let (steps, initial) = (nearest_step(self.seconds), Totals::of(world));
         let (mut cursor, mut impact_count, mut wall_impulse) = (default(), 0, 0.0);
+        let mut work = 0.0;
         let mut stage_ms = Stage::ALL.map(|(_, name)| (name, 0.0));
         for step in 0..=steps {
             if let Some(out) = states.as_mut().filter(|_| self.is_sampled(step)) {
@@ -139,6 +142,7 @@ impl Run {
             world.resource_mut::<Messages<Impact>>().clear();
             let report = world.resource::<StepReport>();
             impact_count += report.impacts as u64;
+            work += report.work;
             wall_impulse += report.wall_impulse;
             for ((_, mean), (stage, _)) in stage_ms.iter_mut().zip(Stage::ALL) {
                 *mean += 1e3 * report.time_of(stage).as_secs_f64() / steps as f64;
@@ -156,9 +160,11 @@ impl Run {
             energy: totals.energy(),
             kinetic_energy: totals.kinetic(),
             potential_energy: totals.potential,
+            spring_energy: totals.elastic,
+            work,
             momentum: totals.momentum.to_array(),
             temperature: totals.temperature(),
-            pressure: measure::pressure(wall_impulse, world.resource::<Room>(), seconds),
+            pressure: measure::pressure(wall_impulse, measure::perimeter(world.resource::<Room>()), seconds),
             ms_per_step: stage_ms.iter().map(|(_, ms)| ms).sum(),
             stage_ms_per_step: stage_ms.into(),
         })
@@ -176,6 +182,8 @@ impl Summary {
             format!("energy       {} J, from {} J at the start", n(self.energy), n(self.initial_energy)),
             format!("  kinetic    {} J", n(self.kinetic_energy)),
             format!("  potential  {} J", n(self.potential_energy)),
+            format!("  springs    {} J", n(self.spring_energy)),
+            format!("work         {} J, done on the balls by moving obstacles", n(self.work)),
             format!("momentum     ({}, {}) kg m/s", n(self.momentum[0]), n(self.momentum[1])),
             format!("temperature  {} J, the mean kinetic energy of straight motion", n(self.temperature)),
             format!("pressure     {} N/m, the mean over the run", n(self.pressure)),

@@ -1,6 +1,6 @@
 //! The recent past of the measurements, for the instruments. Its size is bounded.
 
-use super::{LoggedImpact, Totals, pressure, step_impacts};
+use super::{Cylinder, LoggedImpact, Totals, perimeter, pressure, step_impacts};
 use crate::physics::{Impact, Room, STEP, SolverMemory, StepReport};
 use crate::scene::{BallId, ball_state};
 use bevy::ecs::message::MessageCursor;
@@ -23,6 +23,9 @@ pub struct Sample {
     pub followed: Option<[f64; 2]>,
     /// The mean pressure since the room last changed, over a few seconds at most, N/m.
     pub pressure: f64,
+    /// The work that obstacles have done on the balls since the start, J.
+    pub work: f64,
+    pub cylinder: Option<Cylinder>,
     room: Room,
     /// The impulse on the room since the start, N s.
     wall_impulse: f64,
@@ -32,6 +35,7 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub impacts: u64,
+    work: f64,
     wall_impulse: f64,
 }
 
@@ -88,16 +92,20 @@ impl History {
         let followed = ball.map(|ball| [ball.position.y - ball.radius, ball.velocity.length()]);
         let (totals, time, room) =
             (Totals::of(world), world.resource::<SolverMemory>().time(), *world.resource::<Room>());
-        let Self { samples, tally: Tally { wall_impulse, .. }, .. } = &mut *world.resource_mut::<Self>();
+        let cylinder = Cylinder::of(world);
+        let Self { samples, tally: Tally { wall_impulse, work, .. }, .. } = &mut *world.resource_mut::<Self>();
         samples.pop_back_if(|last| last.time == time);
         if samples.len() == MOST_SAMPLES {
             samples.pop_front();
         }
         let alike =
             samples.iter().rev().take_while(|old| old.room == room && time - old.time < PRESSURE_WINDOW + STEP / 2.0);
-        let pressure =
-            alike.last().map_or(0.0, |old| pressure(*wall_impulse - old.wall_impulse, &room, time - old.time));
-        samples.push_back(Sample { time, totals, followed, pressure, room, wall_impulse: *wall_impulse });
+        let wetted = |cylinder: Option<Cylinder>| cylinder.map_or(perimeter(&room), |cylinder| cylinder.wetted);
+        let pressure = alike.last().map_or(0.0, |old| {
+            pressure(*wall_impulse - old.wall_impulse, wetted(old.cylinder).midpoint(wetted(cylinder)), time - old.time)
+        });
+        let (work, wall_impulse) = (*work, *wall_impulse);
+        samples.push_back(Sample { time, totals, followed, pressure, work, cylinder, room, wall_impulse });
     }
 
     /// The samples just before and just after the latest impact.
@@ -113,6 +121,7 @@ pub fn record_step(world: &mut World) {
     let due = world.resource_scope(|world, mut history: Mut<History>| {
         let (History { samples, impacts, tally, cursor }, report) = (&mut *history, world.resource::<StepReport>());
         tally.impacts += report.impacts as u64;
+        tally.work += report.work;
         tally.wall_impulse += report.wall_impulse;
         for impact in step_impacts(world, cursor) {
             if impacts.len() == MOST_IMPACTS {

@@ -1,16 +1,18 @@
 //! Measurements, shared by the panel and the command line.
 
+mod cylinder;
 mod histogram;
 mod history;
 mod impact_log;
 mod tables;
 mod totals;
 
+pub use cylinder::Cylinder;
 pub use histogram::{Histogram, rayleigh};
 pub use history::{Followed, History, Sample, Tally, record_step};
 pub use impact_log::{IMPACT_HEADER, LoggedImpact, step_impacts};
 pub use tables::{STATE_HEADER, write_states};
-pub use totals::{SPECIES_COUNT, Totals, pressure};
+pub use totals::{SPECIES_COUNT, Totals, perimeter, pressure};
 
 /// A number to six significant digits, for a person to read.
 pub fn significant(value: f64) -> String {

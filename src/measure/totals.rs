@@ -1,6 +1,6 @@
 //! Sums over all balls.
 
-use crate::physics::{Mass, Physics, Position, Radius, Room, Spin, Velocity};
+use crate::physics::{Inertia, Link, Mass, Physics, Position, Radius, Room, Spin, Velocity};
 use crate::scene::{SPECIES, Species};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -16,6 +16,8 @@ pub struct Totals {
     pub rotational: f64,
     /// Potential energy, J, from zero at the room's bottom left corner.
     pub potential: f64,
+    /// The energy in springs, J.
+    pub elastic: f64,
     /// kg m/s.
     pub momentum: DVec2,
     /// The number of balls of each species, and their kinetic energy of straight motion, J.
@@ -34,6 +36,15 @@ impl Totals {
             totals.momentum += mass.0 * velocity.0;
             moment += mass.0 * position.0;
         });
+        // Those were all counted as discs.
+        for (inertia, spin, radius, mass) in world.query::<(&Inertia, &Spin, &Radius, &Mass)>().iter(world) {
+            totals.rotational += (inertia.0 - Inertia::DISC.0) * mass.0 * (spin.0 * radius.0).powi(2) / 2.0;
+        }
+        let mut links = world.query::<&Link>();
+        for link in links.iter(world) {
+            let ends = link.ends(|ball| world.get::<Position>(ball).map(|position| position.0));
+            totals.elastic += ends.map_or(0.0, |[from, to]| link.energy(from.distance(to)));
+        }
         totals.balls = totals.species.iter().map(|(count, _)| count).sum();
         totals.translational = totals.species.iter().map(|(_, energy)| energy).sum();
         totals.potential = 0.0 - world.resource::<Physics>().gravity.dot(moment);
@@ -45,7 +56,7 @@ impl Totals {
     }
 
     pub fn energy(&self) -> f64 {
-        self.kinetic() + self.potential
+        self.kinetic() + self.potential + self.elastic
     }
 
     /// The mean kinetic energy of straight motion, J. In two dimensions that is kT.
@@ -60,8 +71,12 @@ impl Totals {
     }
 }
 
-/// The mean force on each metre of the room's sides, N/m, from the impulse on them in `seconds`.
-pub fn pressure(wall_impulse: f64, room: &Room, seconds: f64) -> f64 {
-    let length = 2.0 * room.height + room.width * if room.ceiling { 2.0 } else { 1.0 };
-    if seconds > 0.0 { wall_impulse / (length * seconds) } else { 0.0 }
+/// The length of the room's sides, m.
+pub fn perimeter(room: &Room) -> f64 {
+    2.0 * room.height + room.width * if room.ceiling { 2.0 } else { 1.0 }
+}
+
+/// The mean force on each of `length` metres, N/m, from the impulse on them in `seconds`.
+pub fn pressure(impulse: f64, length: f64, seconds: f64) -> f64 {
+    if length * seconds > 0.0 { impulse / (length * seconds) } else { 0.0 }
 }

@@ -1,8 +1,9 @@
-//! Gravity and air drag: how a ball moves between impacts and kicks.
+//! Gravity and linear drag: how a ball moves between impacts and kicks.
 //!
 //! They act on every ball that is awake, all the time, by the closed form in [`FreeFall`]. A ball at
 //! rest is no exception. Its contacts kick it at each substep, and it hops about a micrometre.
 
+use super::air::AirFlights;
 use super::broad_phase::Grid;
 use super::packing::{Bodies, Body, State};
 use super::tolerances::TIERS;
@@ -40,17 +41,15 @@ pub struct Chord {
 /// Sets every ball falling, and enters the arc that it will fly through the step in the grid.
 pub fn apply_gravity(
     mut bodies: ResMut<Bodies>,
-    mut fall: ResMut<FreeFall>,
+    (fall, air): (Res<FreeFall>, Res<AirFlights>),
     mut grid: ResMut<Grid>,
-    physics: Res<Physics>,
     workers: Res<Workers>,
     mut report: ResMut<StepReport>,
 ) {
-    *fall = FreeFall::new(&physics);
-    let fall = *fall;
+    let (fall, air) = (*fall, &*air);
     let longest_hop = STEP / f64::from(TIERS[0]);
-    grid.plan_paths(&mut bodies, &workers, move |body| {
-        body.falls = body.state != State::Asleep;
+    grid.plan_paths(&mut bodies, &workers, move |slot, body| {
+        air.launch(slot, body);
         match body.state {
             State::Free => fall.chord(body, STEP),
             // Its contacts will probably cancel gravity. If they do not, it gets a new path.
@@ -90,10 +89,10 @@ impl FreeFall {
 
     #[inline(always)]
     fn acceleration(&self, body: &Body) -> DVec2 {
-        match body.falls {
-            true if self.drag == 0.0 => self.gravity,
-            true => self.gravity - body.velocity * self.drag,
-            false => DVec2::ZERO,
+        match body.state {
+            State::Asleep => DVec2::ZERO,
+            _ if self.drag == 0.0 => self.gravity,
+            _ => self.gravity - body.velocity * self.drag,
         }
     }
 
@@ -121,6 +120,11 @@ impl FreeFall {
             velocity: body.velocity + self.acceleration(body) * (self.gains(duration).1 * duration),
             sag: most_acceleration * duration * duration / 8.0,
         }
+    }
+
+    /// The velocity with which a flight of `duration` seconds goes the way `travel`.
+    pub fn launch_for(&self, travel: DVec2, duration: f64) -> DVec2 {
+        travel / (duration * self.gains(duration).0) - self.gravity * self.lead(duration)
     }
 
     /// The time, s, such that the chord of a flight of `duration` seconds runs along the starting

@@ -1,13 +1,17 @@
 //! The physics. [`PhysicsPlugin::build`] is the schedule of a step, read top to bottom, and
 //! docs/solver.md explains its design and its words.
 
+mod air;
 mod broad_phase;
+mod changes;
 mod gravity;
 mod integration;
+mod materials;
 mod model;
 mod overlaps;
 mod packing;
 mod playback;
+mod sensing;
 mod solver;
 mod surfaces;
 #[cfg(test)]
@@ -20,7 +24,10 @@ use bevy::prelude::*;
 
 pub use model::*;
 pub use playback::{Interpolation, Playback};
+pub use sensing::{Entered, Left, RayHit, Sensor, SpatialQuery};
 pub use surfaces::Clearance;
+#[cfg(feature = "view")]
+pub(crate) use surfaces::{Fixture, Fixtures};
 pub use workers::Workers;
 
 /// Steps in one simulated second.
@@ -50,8 +57,19 @@ pub struct PhysicsPlugin;
 
 impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
-        let prepare = (begin_step, surfaces::update_surfaces, packing::assign_slots, packing::pack_balls);
+        let read = (
+            begin_step,
+            playback::place_new_balls,
+            materials::update_materials,
+            solver::update_links,
+            surfaces::move_obstacles,
+            surfaces::update_surfaces,
+            packing::assign_slots,
+            packing::pack_balls,
+            solver::find_linkages,
+        );
         let predict = (
+            air::apply_air_drag,
             gravity::apply_gravity,
             broad_phase::find_ball_pairs,
             solver::collide_balls,
@@ -65,14 +83,17 @@ impl Plugin for PhysicsPlugin {
             overlaps::ease_balls_apart,
             overlaps::push_out_of_solids,
             solver::put_calm_islands_to_sleep,
-            packing::unpack_balls,
-            packing::tidy_tables,
-            end_step,
         );
-        let step = (prepare.chain(), predict.chain(), advance.chain(), finish.chain()).chain();
+        let write = (packing::unpack_balls, solver::write_tensions, packing::tidy_tables, end_step);
+        let tell = (sensing::update_sensors, sensing::trigger_hits);
+        let step =
+            (read.chain(), predict.chain(), advance.chain(), finish.chain(), write.chain(), tell.chain()).chain();
 
+        register_types(app);
         app.init_resource::<Room>()
             .init_resource::<Physics>()
+            .init_resource::<AirDensity>()
+            .init_resource::<PixelsPerMetre>()
             .init_resource::<Workers>()
             .init_resource::<StepReport>()
             .init_resource::<SolverMemory>()
@@ -82,8 +103,8 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<broad_phase::Pairs>()
             .init_resource::<surfaces::Surfaces>()
             .init_resource::<overlaps::Overlaps>()
-            .add_message::<Impact>()
-            .add_message::<BallSetAside>()
+            .init_resource::<materials::Materials>()
+            .init_resource::<air::AirFlights>()
             .add_plugins((solver::plugin, playback::plugin))
             .add_systems(PhysicsStep, step.run_if(parameters_are_valid).in_set(PhysicsSet::Simulate))
             .configure_sets(PhysicsStep, (PhysicsSet::Before, PhysicsSet::Simulate, PhysicsSet::After).chain())
@@ -95,8 +116,11 @@ impl Plugin for PhysicsPlugin {
 }
 
 /// Holds the world still, and says why, while the room or the laws are invalid.
-fn parameters_are_valid(room: Res<Room>, physics: Res<Physics>, mut said: Local<Option<limits::Refusal>>) -> bool {
-    let refusal = room.check().and(physics.check()).err();
+fn parameters_are_valid(
+    (room, physics, air): (Res<Room>, Res<Physics>, Res<AirDensity>),
+    mut said: Local<Option<limits::Refusal>>,
+) -> bool {
+    let refusal = room.check().and(physics.check()).and(limits::AIR_DENSITY.check("air_density", air.0)).err();
     if let Some(refusal) = refusal.as_ref().filter(|_| refusal != *said) {
         error!("the physics is stopped until this is mended: {refusal}");
     }
@@ -104,7 +128,8 @@ fn parameters_are_valid(room: Res<Room>, physics: Res<Physics>, mut said: Local<
     said.is_none()
 }
 
-fn begin_step(mut report: ResMut<StepReport>) {
+fn begin_step(physics: Res<Physics>, mut fall: ResMut<gravity::FreeFall>, mut report: ResMut<StepReport>) {
+    *fall = gravity::FreeFall::new(&physics);
     *report = StepReport::begin();
 }
 

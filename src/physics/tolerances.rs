@@ -54,6 +54,44 @@ pub const ROOT_ACCURACY: f64 = 1e-15;
 pub const ROOT_ROUNDS: usize = 60;
 /// Lines whose directions, rad, and places, m for each m from the origin, differ by less are one line.
 pub const SAME_LINE: f64 = 1e-9;
+/// The most rounds for a surface that is curved or moves. After them the ball is taken to touch.
+pub const APPROACH_ROUNDS: usize = 2000;
+/// How far such a round looks ahead, as a multiple of the last one's step. Bounds are tighter nearby.
+pub const LOOK_AHEAD: f64 = 4.0;
+/// A motion that stops within this time of the end of a step, s, stops there. The rest is rounding.
+pub const SAME_STOP: f64 = 1e-9;
+/// Balls are being crushed when stopping them would take this many times their momentum.
+pub const CRUSHING: f64 = 1e3;
+
+// Air.
+
+/// The share of its speed that a ball may lose in one stride of Runge-Kutta, which is then right to 1e-6.
+pub const AIR_STRIDE: f64 = 0.1;
+/// The most strides in a step: enough to slow the fastest ball in the thickest air.
+pub const AIR_ROUNDS: usize = 600;
+
+// Links.
+
+/// The angle, rad, that a linkage's fastest swing or vibration may go through in a substep. Its period
+/// is then right to 0.1%, since the error is a 24th of the square.
+pub const TURN: f64 = 0.155;
+/// The same in a small linkage, whose period is then right to 4e-6.
+pub const FINE_TURN: f64 = 0.01;
+/// The error at which a kick's links are solved, as a share of their lengths: in a large linkage far
+/// below sight, and in a small one nearly rounding.
+pub const LINK_ACCURACY: f64 = 1e-4;
+pub const FINE_LINK_ACCURACY: f64 = 1e-12;
+/// The most rounds for that. A chain takes one or two, and a net goes on at the next kick.
+pub const LINK_ROUNDS: usize = 8;
+/// How far a rod gives way, against how far its force would move its balls in a substep. With no give, a
+/// rope stretched straight would need an endless tension. The substeps keep it under 2e-5 of the length.
+pub const LINK_SOFTNESS: f64 = 1e-3;
+/// The same in an impact, where it only keeps the matrix of a truss with spare rods solvable.
+pub const RIGID_SOFTNESS: f64 = 1e-10;
+/// The share of its length that a string may lack and count as taut.
+pub const TAUT: f64 = 1e-5;
+/// The rate, lengths a second, at which a link of the wrong length is mended.
+pub const REELING: f64 = 2.0;
 
 // Resting contacts.
 
@@ -161,6 +199,8 @@ pub const OUTLIER_SPARE: f64 = 1.05;
 pub const WIDE_ITEM: f64 = 0.25;
 /// About the most entries in a grid of surfaces, however long or large they are.
 pub const MOST_SURFACE_ENTRIES: f64 = 2e6;
+/// The most links that one may be from another that it is solved directly with.
+pub const WIDEST_BAND: usize = 12;
 /// Balls in the smallest job for a thread. Fewer cost more to hand over than to do.
 pub const BALLS_PER_JOB: usize = 1024;
 /// The most strips. Each adds a seam, which one thread solves.

@@ -1,7 +1,9 @@
 //! The components of a scene's ball, as bundles that can be copied out of the world and back.
 
 use super::Ball;
-use crate::physics::{BallMemory, Load, Mass, Position, Radius, Spin, Track, Velocity};
+use super::obstacles::set_or_remove;
+use crate::physics::limits::{self, Refusal};
+use crate::physics::{BallMemory, Friction, Inertia, Load, Mass, Position, Radius, Restitution, Spin, Track, Velocity};
 use crate::view::Colour;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -13,6 +15,14 @@ pub struct BallId(pub u32);
 /// The kind of a ball, for the instruments.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Species(pub u8);
+
+/// The components that a ball has only if it states them.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct OwnMaterial {
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub inertia: Option<f64>,
+}
 
 /// Defines a bundle, and the query data whose items can `copy` it.
 macro_rules! copyable_bundle {
@@ -37,7 +47,7 @@ macro_rules! copyable_bundle {
 }
 
 copyable_bundle! {
-    /// What a [`Ball`] says.
+    /// What a [`Ball`] says, but for its [`OwnMaterial`].
     BallState, BallStateData, BallStateDataItem {
         position: Position, velocity: Velocity, radius: Radius, mass: Mass, spin: Spin, colour: Colour, species: Species
     }
@@ -62,22 +72,71 @@ impl From<Ball> for BallState {
     }
 }
 
-impl From<BallState> for Ball {
-    fn from(state: BallState) -> Self {
+impl OwnMaterial {
+    pub fn of(entity: EntityRef) -> Self {
         Self {
-            position: state.position.0,
-            velocity: state.velocity.0,
-            radius: state.radius.0,
-            mass: state.mass.0,
-            spin: state.spin.0,
-            colour: Some(state.colour),
-            species: state.species.0,
+            restitution: entity.get::<Restitution>().map(|own| own.0),
+            friction: entity.get::<Friction>().map(|own| own.0),
+            inertia: entity.get::<Inertia>().map(|own| own.0),
         }
+    }
+
+    /// Whether any entity has any of the components.
+    pub fn is_in_use(world: &mut World) -> bool {
+        world
+            .query_filtered::<(), Or<(With<Restitution>, With<Friction>, With<Inertia>)>>()
+            .iter(world)
+            .next()
+            .is_some()
+    }
+
+    pub fn give_to(self, entity: &mut EntityWorldMut) {
+        set_or_remove(entity, self.restitution.map(Restitution));
+        set_or_remove(entity, self.friction.map(Friction));
+        set_or_remove(entity, self.inertia.map(Inertia));
+    }
+
+    pub fn check(self) -> Result<(), Refusal> {
+        self.restitution.map_or(Ok(()), |own| limits::RESTITUTION.check("restitution", own))?;
+        self.friction.map_or(Ok(()), |own| limits::FRICTION.check("friction", own))?;
+        self.inertia.map_or(Ok(()), |own| limits::INERTIA.check("inertia", own))
+    }
+}
+
+impl Ball {
+    pub fn material(&self) -> OwnMaterial {
+        OwnMaterial { restitution: self.restitution, friction: self.friction, inertia: self.inertia }
     }
 }
 
 pub fn ball_state(entity: EntityRef) -> Option<Ball> {
-    Some(entity.get_components::<BallStateData>().ok()?.copy().into())
+    let state = entity.get_components::<BallStateData>().ok()?.copy();
+    let OwnMaterial { restitution, friction, inertia } = OwnMaterial::of(entity);
+    Some(Ball {
+        position: state.position.0,
+        velocity: state.velocity.0,
+        radius: state.radius.0,
+        mass: state.mass.0,
+        spin: state.spin.0,
+        colour: Some(state.colour),
+        species: state.species.0,
+        restitution,
+        friction,
+        inertia,
+    })
+}
+
+pub fn set_ball(entity: &mut EntityWorldMut, ball: &Ball) {
+    ball.material().give_to(entity.insert(BallState::from(*ball)));
+}
+
+/// Spawns balls in order, and returns their entities.
+pub fn spawn_balls<'a>(world: &mut World, balls: impl Iterator<Item = (BallId, &'a Ball)> + Clone) -> Vec<Entity> {
+    let entities: Vec<_> = world.spawn_batch(balls.clone().map(|(id, ball)| (BallState::from(*ball), id))).collect();
+    for ((_, ball), &entity) in balls.zip(&entities).filter(|((_, ball), _)| ball.material() != default()) {
+        ball.material().give_to(&mut world.entity_mut(entity));
+    }
+    entities
 }
 
 impl BallId {

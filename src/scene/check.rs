@@ -1,6 +1,6 @@
 //! Refuses a scene that cannot be run, naming the key at fault.
 
-use super::{Ball, Emitter, FORMAT, Scatter, Scene, Span};
+use super::{Ball, Emitter, FORMAT, OwnMaterial, Scatter, Scene, Span};
 use crate::physics::limits::{self, Limit, Refusal};
 use crate::physics::{BallCollisions, Clearance, Obstacle, Physics, Room, STEP};
 use bevy::math::DVec2;
@@ -44,6 +44,7 @@ impl Scene {
         check_format(self.format)?;
         self.room.check().map_err(|refusal| refusal.within("room"))?;
         self.physics.check().map_err(|refusal| refusal.within("physics"))?;
+        limits::AIR_DENSITY.check("physics.air_density", self.physics.extra.air_density)?;
         CLICK_COUNT.check("click.count", self.click.count.into())?;
         limits::VELOCITY.check_xy("click.velocity", self.click.velocity.unwrap_or_default().into())?;
         for (table, index, obstacle) in self.named_obstacles() {
@@ -54,8 +55,17 @@ impl Scene {
         EMITTERS.check("emitters", self.emitters.len() as f64)?;
         EMITTERS.check("scatter", self.scatter.len() as f64)?;
 
-        let parts = |obstacle| if let Obstacle::Stairs(stairs) = obstacle { f64::from(stairs.steps) } else { 1.0 };
-        limits::OBSTACLES.check("segments, pegs and steps in all", self.obstacles().map(parts).sum())?;
+        let parts = |obstacle| match obstacle {
+            Obstacle::Stairs(stairs) => f64::from(stairs.steps),
+            Obstacle::Polyline(path) => path.points.len() as f64,
+            _ => 1.0,
+        };
+        let all_parts = self.obstacles().map(|listed| parts(listed.base)).sum();
+        limits::OBSTACLES.check("segments, pegs, arcs, points and steps in all", all_parts)?;
+        limits::LINKS.check("links", self.links.len() as f64)?;
+        let starting =
+            self.balls.len() as u64 + self.scatter.iter().map(|scatter| u64::from(scatter.count)).sum::<u64>();
+        each("links", &self.links, |link| link.check(starting))?;
         let random =
             self.scatter.iter().map(|s| s.count).chain(self.emitters.iter().map(|e| e.limit.saturating_sub(e.poured)));
         limits::BALLS.check("balls in all", random.map(f64::from).sum::<f64>() + self.balls.len() as f64)
@@ -191,6 +201,7 @@ impl Ball {
         check_inside(room, "position", self.position)?;
         limits::VELOCITY.check_xy("velocity", self.velocity)?;
         limits::SPIN.check("spin", self.spin)?;
+        self.material().check()?;
         SPECIES.check("species", self.species.into())
     }
 }
@@ -223,6 +234,7 @@ impl Scatter {
         for (key, span) in [("x", self.x), ("y", self.y)] {
             span.map_or(Ok(()), |span| span.check(key, limits::COORDINATE))?;
         }
+        OwnMaterial { restitution: self.restitution, friction: self.friction, inertia: self.inertia }.check()?;
         SPECIES.check("species", self.species.into())
     }
 }

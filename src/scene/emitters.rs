@@ -1,6 +1,7 @@
 //! Pours balls into free space, for emitters and for the mouse.
 
-use super::{Ball, Emitter, Scatter, Scene, SeededRng, Span, add_balls, seeded_rng};
+use super::scatter::clearance;
+use super::{Ball, Emitter, Scatter, Scene, SeededRng, Span, add_balls, present_fixtures, seeded_rng};
 use crate::physics::{BallCollisions, Position, Radius, STEP, SolverMemory};
 use bevy::math::DVec2;
 use bevy::prelude::{Resource, World, default};
@@ -27,9 +28,9 @@ impl Emitter {
 
     /// The kind of ball that it pours.
     pub fn recipe(&self) -> Scatter {
-        let Self { radius, mass, mass_rule, colour, species, velocity, .. } = *self;
+        let Self { radius, mass, mass_rule, colour, species, velocity, restitution, friction, inertia, .. } = *self;
         let (vx, vy) = (Span::at(velocity.x), Span::at(velocity.y));
-        Scatter { vx, vy, radius, mass, mass_rule, colour, species, ..default() }
+        Scatter { vx, vy, radius, mass, mass_rule, colour, species, restitution, friction, inertia, ..default() }
     }
 }
 
@@ -39,7 +40,12 @@ pub fn pour(world: &mut World, recipe: &Scatter, nozzle: &Nozzle, count: usize, 
     let collide = world.resource::<Scene>().physics.ball_collisions != BallCollisions::Off;
     let mut balls = world.query::<(&Position, &Radius)>();
     let in_the_way = balls.iter(world).filter(|_| collide).map(|(position, radius)| (position.0, radius.0));
-    let mut clearance = world.resource::<Scene>().clearance([nozzle.centre - reach, nozzle.centre + reach], in_the_way);
+    let mut clearance = clearance(
+        world.resource(),
+        present_fixtures(world),
+        [nozzle.centre - reach, nozzle.centre + reach],
+        in_the_way,
+    );
     let mut poured: Vec<Ball> = Vec::new();
     for _ in 0..count {
         let mut ball = recipe.ball(nozzle.centre, rng);

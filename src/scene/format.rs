@@ -1,9 +1,13 @@
 //! The scene file, as types. docs/scene-files.md describes every key.
 
-use crate::physics::{Peg, Physics, Room, Segment, Stairs, xy};
+use super::extended::{Extended, ExtraKeys};
+use super::links::ListedLink;
+use super::obstacles::Listed;
+use crate::physics::{CircularArc, Peg, Physics, Polyline, Room, Segment, Stairs, xy};
 use crate::view::{Colour, Look};
 use bevy::math::DVec2;
 use bevy::prelude::{Resource, default};
+use serde::de::MapAccess;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -23,16 +27,22 @@ pub struct Scene {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub species: Vec<String>,
     pub room: Room,
-    pub physics: Physics,
+    pub physics: Extended<Physics, Air>,
     pub view: Look,
     pub window: Window,
     pub click: Click,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub stairs: Vec<Stairs>,
+    pub stairs: Vec<Listed<Stairs>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub segments: Vec<Segment>,
+    pub segments: Vec<Listed<Segment>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pegs: Vec<Peg>,
+    pub pegs: Vec<Listed<Peg>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arcs: Vec<Listed<CircularArc>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<Listed<Polyline>>,
+    #[serde(skip_serializing_if = "Vec::is_empty", with = "shared")]
+    pub links: Arc<Vec<ListedLink>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub emitters: Vec<Emitter>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -40,6 +50,13 @@ pub struct Scene {
     /// Shared, because there may be a million and a scene is copied at every edit.
     #[serde(skip_serializing_if = "Vec::is_empty", with = "shared")]
     pub balls: Arc<Vec<Ball>>,
+}
+
+/// The key of `[physics]` that is a resource of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Air {
+    /// kg/m³.
+    pub air_density: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +76,9 @@ pub struct Ball {
     pub colour: Option<Colour>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub species: u8,
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub inertia: Option<f64>,
 }
 
 /// Random balls.
@@ -83,6 +103,9 @@ pub struct Scatter {
     pub mass_rule: MassRule,
     pub colour: Option<Colour>,
     pub species: u8,
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub inertia: Option<f64>,
 }
 
 /// Pours balls at a steady rate.
@@ -106,6 +129,9 @@ pub struct Emitter {
     pub mass_rule: MassRule,
     pub colour: Option<Colour>,
     pub species: u8,
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub inertia: Option<f64>,
 }
 
 /// One number, or a range written `[min, max]` that is drawn from evenly.
@@ -186,12 +212,22 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 mod shared {
     use super::*;
 
-    pub fn serialize<S: serde::Serializer>(balls: &[Ball], serializer: S) -> Result<S::Ok, S::Error> {
-        balls.serialize(serializer)
+    pub fn serialize<S: serde::Serializer>(list: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+        list.serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Arc<Vec<Ball>>, D::Error> {
-        Vec::deserialize(deserializer).map(Arc::new)
+    pub fn deserialize<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(
+        from: D,
+    ) -> Result<Arc<Vec<T>>, D::Error> {
+        Vec::deserialize(from).map(Arc::new)
+    }
+}
+
+impl ExtraKeys for Air {
+    const KEYS: &[&str] = &["air_density"];
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, _: &str, table: &mut A) -> Result<(), A::Error> {
+        table.next_value().map(|density| self.air_density = density)
     }
 }
 
@@ -212,6 +248,9 @@ impl Default for Scene {
             stairs: default(),
             segments: default(),
             pegs: default(),
+            arcs: default(),
+            paths: default(),
+            links: default(),
             emitters: default(),
             scatter: default(),
             balls: default(),
@@ -235,6 +274,9 @@ impl Default for Scatter {
             mass_rule: default(),
             colour: None,
             species: 0,
+            restitution: None,
+            friction: None,
+            inertia: None,
         }
     }
 }
@@ -255,6 +297,9 @@ impl Default for Emitter {
             mass_rule,
             colour,
             species,
+            restitution: None,
+            friction: None,
+            inertia: None,
         }
     }
 }

@@ -4,7 +4,9 @@ mod ball_state;
 mod builtin;
 mod check;
 mod emitters;
+mod extended;
 mod format;
+mod links;
 mod obstacles;
 mod overrides;
 mod read;
@@ -15,11 +17,16 @@ mod spawn;
 mod tests;
 mod write;
 
-pub use ball_state::{BallHistory, BallHistoryData, BallId, BallState, BallStateData, Species, ball_state};
+pub use ball_state::{
+    BallHistory, BallHistoryData, BallId, BallState, BallStateData, OwnMaterial, Species, ball_state, set_ball,
+    spawn_balls,
+};
 pub use builtin::{BUILT_IN, find_built_in};
 pub use check::{RATE, SPECIES, check_fall, check_pace};
 pub use emitters::{Nozzle, Poured, pour};
 pub use format::{Ball, ClickAction, Emitter, FORMAT, Instrument, MassRule, Scatter, Scene, Span};
+pub use links::{LinkStates, ListedKind, ListedLink, sync_links};
+pub use obstacles::{ObstacleKeys, Poses, present_fixtures};
 pub use overrides::Override;
 pub use read::{Source, load, parse};
 pub use scatter::{SeededRng, seeded_rng};

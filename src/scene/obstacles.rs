@@ -1,59 +1,190 @@
-//! A scene's obstacles, whatever their kinds.
+//! A scene's obstacles, whatever their kinds, and their entities.
 
 use super::Scene;
-use crate::physics::{self, Obstacle, with_obstacle_kinds};
-use bevy::ecs::component::Mutable;
+use super::extended::{Extended, ExtraKeys};
+use crate::physics::limits::Refusal;
+use crate::physics::{Belt, Fixture, Friction, Motion, Obstacle, Pose, Progress, with_obstacle_kinds};
 use bevy::prelude::*;
+use serde::Serialize;
+use serde::de::MapAccess;
+
+/// An obstacle's table in a scene file.
+pub type Listed<Kind> = Extended<Kind, ObstacleKeys>;
+
+/// The keys that every kind of obstacle takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct ObstacleKeys {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub friction: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub belt: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub motion: Option<Motion>,
+    /// How far that had got when the scene was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved: Option<Progress>,
+}
+
+/// The scene's obstacles in order, each with its entity.
+#[derive(Resource, Default)]
+struct Spawned(Vec<(Listed<Obstacle>, Entity)>);
+
+/// Where the obstacles that have a motion are, each with its place in the scene's order.
+#[derive(Clone, Default)]
+pub struct Poses(Vec<(usize, Pose)>);
+
+impl ExtraKeys for ObstacleKeys {
+    const KEYS: &[&str] = &["friction", "belt", "motion", "moved"];
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, table: &mut A) -> Result<(), A::Error> {
+        match key {
+            "friction" => self.friction = Some(table.next_value()?),
+            "belt" => self.belt = Some(table.next_value()?),
+            "motion" => self.motion = Some(table.next_value()?),
+            _ => self.moved = Some(table.next_value()?),
+        }
+        Ok(())
+    }
+}
 
 macro_rules! for_each_table {
-    ($($kind:ident: $table:ident),*) => {
+    ($($kind:ident: $table:ident: $surface:ident),*) => {
         /// The names of their tables in a scene file.
         pub const OBSTACLE_TABLES: &[&str] = &[$(stringify!($table)),*];
 
         impl Scene {
             /// Every obstacle, with the name of its table and its place in that.
-            pub fn named_obstacles(&self) -> impl Iterator<Item = (&'static str, usize, Obstacle)> {
-                std::iter::empty()
-                    $(.chain((0..).zip(&self.$table).map(|(i, one)| (stringify!($table), i, one.clone().into()))))*
+            pub fn named_obstacles(&self) -> impl Iterator<Item = (&'static str, usize, Listed<Obstacle>)> {
+                std::iter::empty()$(.chain((0..).zip(&self.$table).map(|(index, one)| {
+                    (stringify!($table), index, Extended { base: one.base.clone().into(), extra: one.extra })
+                })))*
             }
 
-            /// Removes the obstacles that are not to be kept.
-            pub fn retain_obstacles(&mut self, keep: impl Fn(Obstacle) -> bool) {
-                $(self.$table.retain(|one| keep(one.clone().into()));)*
+            /// Their common keys, in the same order.
+            pub fn obstacle_keys_mut(&mut self) -> impl Iterator<Item = (&'static str, usize, &mut ObstacleKeys)> {
+                std::iter::empty()
+                    $(.chain((0..).zip(&mut self.$table).map(|(index, one)| (stringify!($table), index, &mut one.extra))))*
+            }
+
+            /// Removes the obstacles that are not to be kept. `keep` is asked of each in order.
+            pub fn retain_obstacles(&mut self, mut keep: impl FnMut() -> bool) {
+                $(self.$table.retain(|_| keep());)*
             }
 
             /// Roughly the bytes that they take.
             pub fn obstacles_size(&self) -> usize {
-                0 $(+ size_of_val(&self.$table[..]))*
+                let points: usize = self.paths.iter().map(|path| size_of_val(&path.points[..])).sum();
+                points $(+ size_of_val(&self.$table[..]))*
             }
         }
 
-        /// Makes the world's obstacles those of `scene`.
-        pub fn sync_obstacles(world: &mut World, scene: &Scene) {
-            $(sync_kind::<physics::$kind>(world, &scene.$table);)*
+        fn insert_shape(entity: &mut EntityWorldMut, obstacle: Obstacle) {
+            match obstacle { $(Obstacle::$kind(shape) => _ = entity.insert(shape),)* }
         }
     };
 }
 with_obstacle_kinds!(for_each_table);
 
 impl Scene {
-    pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
+    pub fn obstacles(&self) -> impl Iterator<Item = Listed<Obstacle>> {
         self.named_obstacles().map(|(_, _, obstacle)| obstacle)
     }
 }
 
-/// Uses the entities that there are again, so that an edit of one obstacle touches no other.
-fn sync_kind<T: Component<Mutability = Mutable> + Clone + PartialEq>(world: &mut World, wanted: &[T]) {
-    let mut wanted = wanted.iter().cloned();
-    let mut spare = Vec::new();
-    for (entity, mut obstacle) in world.query::<(Entity, &mut T)>().iter_mut(world) {
-        match wanted.next() {
-            Some(value) => _ = obstacle.set_if_neq(value),
-            None => spare.push(entity),
+impl Listed<Obstacle> {
+    fn starting_pose(&self) -> Pose {
+        self.extra.moved.unwrap_or_default().into()
+    }
+
+    /// The obstacle where the scene starts it.
+    pub fn fixture(&self) -> Fixture {
+        let ObstacleKeys { friction, belt, motion, moved } = self.extra;
+        let placement = moved.unwrap_or_default().placement;
+        Fixture { placement, friction, belt: belt.unwrap_or_default(), motion, ..self.base.clone().into() }
+    }
+
+    pub fn check(&self) -> Result<(), Refusal> {
+        self.extra.moved.map_or(Ok(()), |moved| moved.check()).map_err(|refusal| refusal.within("moved"))?;
+        self.fixture().check()
+    }
+
+    fn insert_into(&self, entity: &mut EntityWorldMut) {
+        insert_shape(entity, self.base.clone());
+        set_or_remove(entity, self.extra.friction.map(Friction));
+        set_or_remove(entity, self.extra.belt.map(Belt));
+        set_or_remove(entity, self.extra.motion);
+    }
+}
+
+pub(super) fn set_or_remove<T: Component>(entity: &mut EntityWorldMut, component: Option<T>) {
+    match component {
+        Some(component) => entity.insert(component),
+        None => entity.remove::<T>(),
+    };
+}
+
+/// Makes the world's obstacles those of `scene`. One that is in mid-motion goes on from where it is, and
+/// an edit is never a blow.
+pub fn sync_obstacles(world: &mut World, scene: &Scene) {
+    let mut spawned = std::mem::take(&mut world.get_resource_or_init::<Spawned>().0);
+    if scene.obstacles().map(|wanted| wanted.kind()).eq(spawned.iter().map(|(old, _)| old.kind())) {
+        for (wanted, (old, entity)) in scene.obstacles().zip(&mut spawned).filter(|(wanted, (old, _))| wanted != old) {
+            let mut entity = world.entity_mut(*entity);
+            wanted.insert_into(&mut entity);
+            entity.get_mut::<Pose>().into_iter().for_each(|mut pose| pose.jump());
+            *old = wanted;
+        }
+    } else {
+        let mut moving = Vec::new();
+        for (old, entity) in spawned.drain(..).rev() {
+            moving.extend(world.get::<Pose>(entity).filter(|_| old.extra.motion.is_some()).map(|pose| (old, *pose)));
+            world.despawn(entity);
+        }
+        for wanted in scene.obstacles() {
+            let kept = moving.iter().rposition(|(old, _)| *old == wanted).map(|place| moving.remove(place).1);
+            let mut entity = world.spawn(kept.unwrap_or_else(|| wanted.starting_pose()));
+            wanted.insert_into(&mut entity);
+            spawned.push((wanted, entity.id()));
         }
     }
-    for entity in spare.into_iter().rev() {
-        world.despawn(entity);
+    world.insert_resource(Spawned(spawned));
+}
+
+/// The scene's obstacles in order, where they are now.
+pub fn present_fixtures(world: &World) -> impl Iterator<Item = Fixture> {
+    world.resource::<Spawned>().0.iter().map(|(listed, entity)| {
+        let pose = world.get::<Pose>(*entity).copied().unwrap_or_default();
+        Fixture { placement: pose.progress.placement, ..listed.fixture() }
+    })
+}
+
+impl Poses {
+    pub fn take(world: &World) -> Self {
+        let spawned = world.get_resource::<Spawned>().into_iter().flat_map(|spawned| &spawned.0);
+        let moving = spawned.enumerate().filter(|(_, (listed, _))| listed.extra.motion.is_some());
+        Self(moving.filter_map(|(place, (_, entity))| Some((place, *world.get::<Pose>(*entity)?))).collect())
     }
-    world.spawn_batch(wanted);
+
+    /// Puts these obstacles back, and all others where the scene starts them.
+    pub fn restore(&self, world: &mut World) {
+        world.resource_scope(|world, spawned: Mut<Spawned>| {
+            let starts = spawned.0.iter().map(|(listed, _)| listed.starting_pose()).enumerate();
+            for (place, pose) in starts.chain(self.0.iter().copied()) {
+                world.entity_mut(spawned.0[place].1).insert(pose);
+            }
+        });
+    }
+
+    /// Has a scene start with these obstacles where they are.
+    pub fn write_to(&self, scene: &mut Scene) {
+        let mut keys: Vec<_> = scene.obstacle_keys_mut().map(|(_, _, keys)| keys).collect();
+        for (place, pose) in &self.0 {
+            keys[*place].moved = Some(pose.progress).filter(|progress| *progress != Progress::default());
+        }
+    }
+
+    /// Roughly the bytes that it keeps.
+    pub fn size(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
 }

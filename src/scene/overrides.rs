@@ -37,7 +37,7 @@ impl PathPart {
 
 /// Whether a scene may have several of a table.
 fn is_list(table: &str) -> bool {
-    ["balls", "scatter", "emitters"].contains(&table) || OBSTACLE_TABLES.contains(&table)
+    ["balls", "scatter", "emitters", "links"].contains(&table) || OBSTACLE_TABLES.contains(&table)
 }
 
 impl Override {

@@ -1,7 +1,7 @@
 //! Makes random balls, and finds them places apart from each other.
 
 use super::{Ball, Emitter, MassRule, Scatter, Scene, Span};
-use crate::physics::{Clearance, Obstacle, Peg, Room};
+use crate::physics::{Clearance, Fixture, Obstacle, Peg, Room};
 use crate::view::Colour;
 use bevy::color::Color;
 use bevy::math::DVec2;
@@ -72,7 +72,19 @@ impl Scatter {
         let direction = DVec2::from_array(UnitCircle.sample(rng));
         let velocity = DVec2::new(self.vx.draw(rng), self.vy.draw(rng)) + direction * self.speed.draw(rng);
         let colour = self.colour.or_else(|| Some(random_colour(rng)));
-        Ball { position, velocity, radius, mass: self.mass_of(radius), spin: 0.0, colour, species: self.species }
+        let Self { species, restitution, friction, inertia, .. } = *self;
+        Ball {
+            position,
+            velocity,
+            radius,
+            mass: self.mass_of(radius),
+            spin: 0.0,
+            colour,
+            species,
+            restitution,
+            friction,
+            inertia,
+        }
     }
 
     /// Appends the balls. Each gets a site of its own on a honeycomb, and a random place within it.
@@ -127,6 +139,19 @@ fn honeycomb(middle: DVec2, extent: DVec2, pitch: f64) -> impl Iterator<Item = D
     })
 }
 
+/// The free space around some obstacles and `balls`, for balls that lie within a box.
+pub(super) fn clearance(
+    room: &Room,
+    fixtures: impl Iterator<Item = Fixture>,
+    [low, high]: [DVec2; 2],
+    balls: impl Iterator<Item = (DVec2, f64)>,
+) -> Clearance {
+    let is_near = |[min, max]: [DVec2; 2]| min.cmple(high).all() && max.cmpge(low).all();
+    let near_balls = balls.filter(|&(position, radius)| is_near([position - radius, position + radius]));
+    let discs = near_balls.map(|(position, radius)| Obstacle::from(Peg::new(position, radius)).into());
+    Clearance::among(room, fixtures.filter(|fixture| is_near(fixture.bounds())).chain(discs))
+}
+
 impl Scene {
     /// The kind of ball that the user adds: the first that the scene scatters, pours or lists.
     pub fn recipe(&self) -> Scatter {
@@ -135,6 +160,9 @@ impl Scene {
             mass: ball.mass,
             colour: ball.colour,
             species: ball.species,
+            restitution: ball.restitution,
+            friction: ball.friction,
+            inertia: ball.inertia,
             ..default()
         };
         let own = self
@@ -161,14 +189,9 @@ impl Scene {
         }
     }
 
-    /// The free space around the obstacles and `balls`, for balls that lie within a box.
-    pub fn clearance(&self, [low, high]: [DVec2; 2], balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
-        let is_near = |obstacle: &Obstacle| {
-            let [min, max] = obstacle.bounds();
-            min.cmple(high).all() && max.cmpge(low).all()
-        };
-        let discs = balls.map(|(position, radius)| Peg::new(position, radius).into());
-        Clearance::around(&self.room, self.obstacles().chain(discs).filter(is_near))
+    /// The [`clearance`] at the start.
+    pub fn clearance(&self, corners: [DVec2; 2], balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
+        clearance(&self.room, self.obstacles().map(|obstacle| obstacle.fixture()), corners, balls)
     }
 
     /// Every ball at the start, in the order of their ids.

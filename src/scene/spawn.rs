@@ -1,8 +1,8 @@
 //! Puts a scene into the world, and reads the present state back as a scene.
 
 use super::obstacles::sync_obstacles;
-use super::{Ball, BallId, BallState, Poured, Scene, ball_state};
-use crate::physics::{SolverMemory, StepReport, limits};
+use super::{Ball, BallId, LinkStates, Poses, Poured, Scene, ball_state, spawn_balls, sync_links};
+use crate::physics::{AirDensity, SolverMemory, StepReport, limits};
 use bevy::prelude::*;
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ pub struct NextId(pub u32);
 pub fn start(world: &mut World) {
     clear_balls(world);
     sync_settings(world);
+    Poses::default().restore(world);
     let scene = world.resource::<Scene>();
     let balls = scene.starting_balls();
     let poured = scene.emitters.iter().map(|emitter| emitter.poured).collect();
@@ -22,6 +23,7 @@ pub fn start(world: &mut World) {
     world.insert_resource(SolverMemory::default());
     world.insert_resource(StepReport::default());
     add_balls(world, balls);
+    LinkStates::default().restore(world);
 }
 
 pub fn clear_balls(world: &mut World) {
@@ -42,18 +44,18 @@ pub fn add_balls(world: &mut World, mut balls: Vec<Ball>) {
     // It also keeps the order of the list from changing any result.
     let mut order: Vec<_> = (0..).zip(&balls).map(|(index, ball)| (ball.position, index)).collect();
     order.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    world.spawn_batch(
-        order.into_iter().map(|(_, index)| (BallState::from(balls[index as usize]), BallId(first + index))),
-    );
+    spawn_balls(world, order.iter().map(|&(_, index)| (BallId(first + index), &balls[index as usize])));
 }
 
-/// Makes the room, the laws and the obstacles those of the world's [`Scene`].
+/// Makes the room, the laws, the obstacles and the links those of the world's [`Scene`].
 pub fn sync_settings(world: &mut World) {
     world.resource_scope(|world, scene: Mut<Scene>| {
         world.insert_resource(scene.room);
-        world.insert_resource(scene.physics);
+        world.insert_resource(scene.physics.base);
+        world.insert_resource(AirDensity(scene.physics.extra.air_density));
         sync_obstacles(world, &scene);
     });
+    sync_links(world);
 }
 
 /// The present state as a scene that lists every ball.
@@ -68,6 +70,8 @@ pub fn capture(world: &mut World) -> Scene {
     // A wall that was moved during a pause has not yet pushed its balls along.
     let corner = bevy::math::DVec2::new(scene.room.width, scene.room.headroom());
     balls.iter_mut().for_each(|(_, ball)| ball.position = ball.position.min(corner));
+    Poses::take(world).write_to(&mut scene);
+    LinkStates::take(world).write_to(&mut scene, &balls.iter().map(|(id, _)| *id).collect::<Vec<_>>());
     scene.balls = Arc::new(balls.into_iter().map(|(_, ball)| ball).collect());
     // The scatters stay, with no balls of their own, to say what a click adds.
     scene.scatter.iter_mut().for_each(|scatter| scatter.count = 0);

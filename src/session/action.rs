@@ -2,7 +2,7 @@
 
 use crate::physics::limits::{self, Refusal};
 use crate::physics::{BallCollisions, Position, Radius, Spin, Velocity};
-use crate::scene::{self, Ball, BallId, BallState, NextId, Poured, Scene};
+use crate::scene::{self, Ball, BallId, NextId, Poured, Scene};
 use bevy::math::DVec2;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
@@ -61,7 +61,7 @@ impl Action {
 
     /// Whether the user would be sorry to lose it: whether it changes what is drawn in `scene`.
     pub(super) fn is_work(&self, scene: &Scene) -> bool {
-        matches!(self, Self::SetScene(new) if !new.obstacles().eq(scene.obstacles()) || new.emitters != scene.emitters)
+        matches!(self, Self::SetScene(new) if !new.obstacles().eq(scene.obstacles()) || new.emitters != scene.emitters || new.links != scene.links)
     }
 
     /// Roughly the bytes that it keeps.
@@ -98,6 +98,7 @@ impl Action {
                 let (entities, erased): (Vec<_>, _) =
                     chosen.filter_map(|(id, ball)| Some((ball.id(), (*id, scene::ball_state(ball)?)))).unzip();
                 entities.into_iter().for_each(|ball| _ = world.despawn(ball));
+                scene::sync_links(world);
                 Some(Self::BringBack(erased))
             }
             Self::BringBack(balls) => {
@@ -105,13 +106,14 @@ impl Action {
                 let present: HashSet<_> = world.query::<&BallId>().iter(world).map(|id| id.0).collect();
                 let next = world.resource::<NextId>().0;
                 let missing: Vec<_> = balls.iter().filter(|(id, _)| id.0 < next && !present.contains(&id.0)).collect();
-                world.spawn_batch(missing.iter().map(|(id, ball)| (BallState::from(*ball), *id)));
+                scene::spawn_balls(world, missing.iter().map(|(id, ball)| (*id, ball)));
+                scene::sync_links(world);
                 Some(Self::Erase(missing.iter().map(|(id, _)| *id).collect()))
             }
             Self::SetBall(id, ball) => {
                 let entity = id.find(world)?;
                 let old = scene::ball_state(world.entity(entity))?;
-                world.entity_mut(entity).insert(BallState::from(*ball));
+                scene::set_ball(&mut world.entity_mut(entity), ball);
                 Some(Self::SetBall(*id, old))
             }
             Self::Stir { centre, radius, velocity } => {
@@ -134,7 +136,7 @@ impl Action {
     }
 }
 
-/// Roughly the bytes of a copy of a scene. Its list of balls is shared.
+/// Roughly the bytes of a copy of a scene. Its lists of balls and links are shared.
 pub(super) fn scene_size(scene: &Scene) -> usize {
     size_of::<Scene>() + scene.description.len() + scene.hint.len() + scene.obstacles_size()
 }
@@ -160,7 +162,7 @@ fn check_room(world: &mut World, scene: &Scene) -> Result<(), Refusal> {
 fn compress_gas(world: &mut World, old: &Scene) {
     let scene = world.resource::<Scene>();
     let (room, factor) = (scene.room, (scene.room.size() / old.room.size()).min(DVec2::ONE));
-    let is_bare = scene.obstacles().next().is_none();
+    let is_bare = scene.obstacles().next().is_none() && scene.links.is_empty();
     if factor != DVec2::ONE && is_bare && scene.physics.gravity == DVec2::ZERO {
         let mut balls = world.query::<&mut Position>();
         if balls.iter(world).any(|position| !room.contains(position.0)) {

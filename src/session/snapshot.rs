@@ -3,12 +3,19 @@
 use super::action::scene_size;
 use crate::measure::{History, Tally};
 use crate::physics::SolverMemory;
-use crate::scene::{self, BallHistory, BallHistoryData, BallState, BallStateData, NextId, Poured, Scene};
+use crate::scene::{
+    self, BallHistory, BallHistoryData, BallId, BallState, BallStateData, LinkStates, NextId, OwnMaterial, Poses,
+    Poured, Scene,
+};
 use bevy::prelude::*;
 
 pub struct Snapshot {
     /// In query order, which is part of the state.
     balls: Vec<(BallState, BallHistory)>,
+    /// In the same order. It is empty if no ball has one.
+    materials: Vec<OwnMaterial>,
+    poses: Poses,
+    links: LinkStates,
     scene: Scene,
     memory: SolverMemory,
     next_id: NextId,
@@ -21,8 +28,15 @@ impl Snapshot {
         let mut query = world.query::<(BallStateData, BallHistoryData)>();
         let mut balls = Vec::with_capacity(query.iter(world).len());
         query.iter(world).for_each(|(state, history)| balls.push((state.copy(), history.copy())));
+        let mut materials = Vec::new();
+        if OwnMaterial::is_in_use(world) {
+            materials.extend(world.query_filtered::<EntityRef, With<BallId>>().iter(world).map(OwnMaterial::of));
+        }
         Self {
             balls,
+            materials,
+            poses: Poses::take(world),
+            links: LinkStates::take(world),
             scene: world.resource::<Scene>().clone(),
             memory: world.resource::<SolverMemory>().clone(),
             next_id: *world.resource(),
@@ -33,12 +47,17 @@ impl Snapshot {
 
     pub fn restore(&self, world: &mut World) {
         scene::clear_balls(world);
-        world.spawn_batch(self.balls.iter().copied());
+        let balls: Vec<_> = world.spawn_batch(self.balls.iter().copied()).collect();
+        for (ball, material) in balls.into_iter().zip(&self.materials) {
+            material.give_to(&mut world.entity_mut(ball));
+        }
         world.insert_resource(self.scene.clone());
         world.insert_resource(self.memory.clone());
         world.insert_resource(self.next_id);
         world.insert_resource(self.poured.clone());
         scene::sync_settings(world);
+        self.poses.restore(world);
+        self.links.restore(world);
     }
 
     pub fn step(&self) -> u64 {
@@ -51,6 +70,8 @@ impl Snapshot {
 
     /// Roughly the bytes that it keeps.
     pub fn size(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.balls[..]) + self.memory.heap_size() + scene_size(&self.scene)
+        let lists =
+            size_of_val(&self.balls[..]) + size_of_val(&self.materials[..]) + self.poses.size() + self.links.size();
+        size_of::<Self>() + lists + self.memory.heap_size() + scene_size(&self.scene)
     }
 }

@@ -8,6 +8,7 @@ mod files;
 mod form;
 mod instruments;
 mod keys;
+mod moving;
 mod parameters;
 mod recording;
 mod scene_panel;

@@ -12,7 +12,7 @@ use bevy_egui::egui::{self, Ui};
 /// Up to this many balls are scattered anew at every move of a slider; more wait for its release.
 const QUICK_TO_SCATTER: u32 = 20_000;
 /// Of each kind of table, so many have sliders.
-const MOST_SHOWN: usize = 4;
+pub const MOST_SHOWN: usize = 4;
 
 /// Names and downward accelerations, m/s².
 const GRAVITIES: [(&str, f64); 6] =
@@ -54,13 +54,18 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     gravity(&mut live, ui, &mut scene.physics.gravity);
     restitutions(&mut live, ui, &mut scene.physics);
     ui.add_space(2.0);
+    super::moving::show(&mut live, ui, &mut scene, original);
     if !scene.stairs.is_empty() {
         section(ui, "Stairs", true, |ui| each(ui, &mut scene.stairs, |ui, item| stairs(&mut live, ui, item)));
     }
     if !scene.emitters.is_empty() {
         section(ui, "Emitters", true, |ui| each(ui, &mut scene.emitters, |ui, item| emitter(&mut live, ui, item)));
     }
-    section(ui, "Physics", false, |ui| laws(&mut live, ui, &mut scene.physics, &mut interface.parameters.direction));
+    section(ui, "Physics", false, |ui| {
+        laws(&mut live, ui, &mut scene.physics, &mut interface.parameters.direction);
+        let air = Words("Air density", "kg/m³", "It drags with the square of the speed, as on a sphere. Air has 1.2.");
+        live.slider(ui, air, &mut scene.physics.extra.air_density, 0.0..=10.0);
+    });
     section(ui, "Room", false, |ui| {
         room_width(&mut live, ui, &mut scene.room, world.resource());
         let usual = world.resource::<Session>().usual_room().height;
@@ -165,7 +170,7 @@ fn laws(form: &mut Form, ui: &mut Ui, physics: &mut Physics, direction: &mut f64
     }
     form.slider(
         ui,
-        Words("Friction", "", "The Coulomb coefficient of every contact. It turns sliding into rolling."),
+        Words("Friction", "", "The Coulomb coefficient where nothing states its own. It turns sliding into rolling."),
         &mut physics.friction,
         0.0..=1.0,
     );

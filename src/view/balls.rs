@@ -1,7 +1,7 @@
 //! The balls, in their own colours or in those of a quantity.
 
 use super::layer::{Layers, Shape};
-use super::{Colour, ColourBy, Look};
+use super::{Colour, ColourBy, Look, SelfDrawn};
 use crate::physics::{Load, Mass, Playback, Position, Radius, Spin, Track, Velocity};
 use bevy::prelude::*;
 use std::sync::LazyLock;
@@ -37,7 +37,7 @@ impl ColourBy {
 }
 
 pub fn draw_balls(
-    balls: Query<(Drawn, Quantities)>,
+    balls: Query<(Drawn, Quantities), Without<SelfDrawn>>,
     look: Res<Look>,
     playback: Res<Playback>,
     mut layers: ResMut<Layers>,

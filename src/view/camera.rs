@@ -1,6 +1,6 @@
 //! Fits the room into a part of a window or an image.
 
-use crate::physics::Room;
+use crate::physics::{PixelsPerMetre, Room};
 use bevy::camera::ScalingMode;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::math::DVec2;
@@ -10,7 +10,8 @@ use bevy::prelude::*;
 const FILL: f64 = 0.95;
 
 /// A 2D camera that keeps the whole room in view, at any size of its target.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default)]
 #[require(Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled, Camera = surround())]
 pub struct RoomCamera {
     /// The part of the target to use, from (0, 0) at its top left to (1, 1).
@@ -50,12 +51,16 @@ impl RoomCamera {
     }
 }
 
-pub(super) fn frame_room(mut cameras: Query<(&RoomCamera, &Camera, &mut Projection, &mut Transform)>, room: Res<Room>) {
+pub(super) fn frame_room(
+    mut cameras: Query<(&RoomCamera, &Camera, &mut Projection, &mut Transform)>,
+    room: Res<Room>,
+    units: Res<PixelsPerMetre>,
+) {
     for (framing, camera, mut projection, mut transform) in &mut cameras {
         if let (Some(size), Projection::Orthographic(projection)) = (camera.logical_viewport_size(), &mut *projection) {
-            let [width, height] = (size / framing.scale(&room, size) as f32).to_array();
+            let [width, height] = (size * units.0 / framing.scale(&room, size) as f32).to_array();
             projection.scaling_mode = ScalingMode::Fixed { width, height };
-            transform.translation = framing.point_at(&room, size, size / 2.0).as_vec2().extend(0.0);
+            transform.translation = (framing.point_at(&room, size, size / 2.0).as_vec2() * units.0).extend(0.0);
         }
     }
 }

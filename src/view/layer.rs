@@ -1,6 +1,7 @@
 //! Draws any number of simple shapes in one call: a mesh of blank quads, which the shader places and
 //! cuts out from a list in a storage buffer.
 
+use crate::physics::PixelsPerMetre;
 use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::{Indices, PrimitiveTopology};
@@ -42,9 +43,9 @@ pub struct Layers {
 pub struct ShapeMaterial {
     #[storage(0, read_only, buffer, visibility(vertex))]
     shapes: Buffer,
-    /// Non-zero in x if the shapes are balls.
+    /// 1 if the shapes are balls, the z of the layer, and the world units in a metre.
     #[uniform(1)]
-    kind: UVec4,
+    layer: Vec4,
 }
 
 /// A layer's entity and buffer, with room for `capacity` shapes of which `used` are not blank.
@@ -53,6 +54,7 @@ struct OnGpu {
     buffer: Buffer,
     capacity: usize,
     used: usize,
+    units: PixelsPerMetre,
 }
 
 impl Shape {
@@ -111,7 +113,7 @@ fn quads(count: usize) -> Mesh {
 /// Gives each layer a mesh and a buffer that fit its shapes.
 pub fn fit_buffers(
     mut layers: ResMut<Layers>,
-    device: Res<RenderDevice>,
+    (device, units): (Res<RenderDevice>, Res<PixelsPerMetre>),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ShapeMaterial>>),
     mut commands: Commands,
 ) {
@@ -119,7 +121,9 @@ pub fn fit_buffers(
     for ((shapes, depth), slot) in [(behind, -1.0), (balls, 0.0), (in_front, 1.0)].into_iter().zip(on_gpu) {
         let needed = shapes.len().max(LEAST_CAPACITY);
         // Blank quads cost vertex time, so the mesh also shrinks.
-        if let Some(old) = slot.take_if(|layer| !(needed..3 * needed).contains(&layer.capacity)) {
+        if let Some(old) =
+            slot.take_if(|layer| !(needed..3 * needed).contains(&layer.capacity) || layer.units != *units)
+        {
             commands.entity(old.entity).despawn();
         }
         slot.get_or_insert_with(|| {
@@ -130,12 +134,13 @@ pub fn fit_buffers(
                 usage: BufferUsages::STORAGE | BufferUsages::COPY_DST,
                 mapped_at_creation: false,
             });
-            let material =
-                materials.add(ShapeMaterial { shapes: buffer.clone(), kind: UVec4::splat((depth == 0.0).into()) });
+            // Just behind the app's own sprites and meshes, which are at 0 unless it says otherwise.
+            let z = (depth - 2.0) * 0.01;
+            let layer = Vec4::new((depth == 0.0).into(), z, units.0, 0.0);
+            let material = materials.add(ShapeMaterial { shapes: buffer.clone(), layer });
             let parts = (Mesh2d(meshes.add(quads(capacity))), MeshMaterial2d(material), NoFrustumCulling);
-            // Just behind the app's own sprites, which are at 0 unless it says otherwise.
-            let entity = commands.spawn((parts, Transform::from_xyz(0.0, 0.0, (depth - 2.0) * 0.01))).id();
-            OnGpu { entity, buffer, capacity, used: 0 }
+            let entity = commands.spawn((parts, Transform::from_xyz(0.0, 0.0, z))).id();
+            OnGpu { entity, buffer, capacity, used: 0, units: *units }
         });
     }
 }

@@ -4,12 +4,14 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// The colour of a ball, as red, green and blue in sRGB. A ball without one is orange.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[reflect(Component, Default)]
 #[serde(try_from = "String", into = "String")]
 pub struct Colour(pub [u8; 3]);
 
 /// What is drawn, and how. It is the `[view]` table of a scene file.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Resource, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     /// The inside of the room.
@@ -29,7 +31,7 @@ pub struct Look {
 }
 
 /// What a ball's colour shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ColourBy {
     /// Its own [`Colour`].

@@ -1,9 +1,11 @@
-//! Draws the room, the obstacles, the balls and the overlays. One world unit is one metre.
+//! Draws the room, the obstacles, the links, the balls and the overlays. Shapes are listed in metres.
 
 mod balls;
 mod camera;
 mod layer;
+mod links;
 mod look;
+mod obstacles;
 mod overlays;
 mod scenery;
 mod trails;
@@ -22,6 +24,16 @@ use bevy::prelude::*;
 /// `DefaultPlugins`. Spawn a [`RoomCamera`] to see the whole room.
 pub struct ViewPlugin;
 
+/// Has [`ViewPlugin`] leave out a ball, an obstacle or a link, which you draw yourself.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+pub struct SelfDrawn;
+
+/// While this resource exists, [`ViewPlugin`] leaves out the room's background and sides.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Resource, Default)]
+pub struct HiddenRoom;
+
 /// The systems of [`ViewPlugin`], in `PostUpdate`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Drawing;
@@ -31,13 +43,16 @@ impl Plugin for ViewPlugin {
         let drawing = (
             camera::frame_room,
             scenery::draw_scenery,
+            obstacles::draw_obstacles,
             trails::draw_trails,
+            links::draw_links,
             balls::draw_balls,
             overlays::draw_overlays,
             layer::fit_buffers,
         );
         let after_steps = Drawing.after(Interpolation);
         app.add_plugins(layer::plugin)
+            .register_type::<(Colour, Look, RoomCamera, SelfDrawn, HiddenRoom)>()
             .init_resource::<Look>()
             .init_resource::<trails::Trails>()
             .add_systems(PhysicsStep, trails::extend_trails.in_set(PhysicsSet::After))

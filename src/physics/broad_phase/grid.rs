@@ -53,8 +53,13 @@ impl Listing {
 }
 
 impl Grid {
-    /// Gives each ball its first path, along the chord that `launch` returns for it.
-    pub fn plan_paths(&mut self, bodies: &mut Bodies, workers: &Workers, launch: impl Fn(&mut Body) -> Chord + Sync) {
+    /// Gives each ball its first path, along the chord that `launch` returns for its slot and body.
+    pub fn plan_paths(
+        &mut self,
+        bodies: &mut Bodies,
+        workers: &Workers,
+        launch: impl Fn(usize, &mut Body) -> Chord + Sync,
+    ) {
         let count = bodies.all.len();
         let kept = bodies.kept;
         let in_cells = self.balls_in_cells() as u32;
@@ -80,7 +85,7 @@ impl Grid {
             for i in 0..count {
                 let body = &mut bodies[i];
                 let home = frame.home(body.position, body.velocity);
-                let chord = launch(body);
+                let chord = launch(first as usize + i, body);
                 let path = frame.path(body, 0.0, chord, body.state != State::Free);
                 [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
                 listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Self::usual_half_side(reach) };

@@ -36,6 +36,7 @@ fn it_finds_every_pair_that_meets_once_and_few_that_do_not() {
             ));
         }
         let world = app.world_mut();
+        world.run_system_once(crate::physics::begin_step).unwrap();
         world.run_system_once(packing::assign_slots).unwrap();
         world.run_system_once(packing::pack_balls).unwrap();
         world.run_system_once(gravity::apply_gravity).unwrap();
@@ -75,6 +76,7 @@ fn it_finds_the_pairs_of_supported_sleeping_and_parked_balls_at_any_time_in_a_st
         world.spawn((Position::new(1.0 + f64::from(round), 12.5), Radius(0.2)));
         world.spawn(Segment::new(DVec2::new(0.5 + f64::from(round), 12.3), DVec2::new(1.5 + f64::from(round), 12.3)));
         (0..120).for_each(|_| world.run_schedule(PhysicsStep));
+        world.run_system_once(crate::physics::begin_step).unwrap();
         world.run_system_once(packing::assign_slots).unwrap();
         world.run_system_once(packing::pack_balls).unwrap();
         world.run_system_once(gravity::apply_gravity).unwrap();

@@ -5,32 +5,39 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 /// The centre of a ball, m from the room's bottom left corner.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[reflect(Component)]
 pub struct Position(pub DVec2);
 
 /// The velocity of a ball, m/s.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[reflect(Component)]
 pub struct Velocity(pub DVec2);
 
 /// The radius of a ball, m. Adding it adds the ball's other components, with default values.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[reflect(Component)]
 #[require(Position, Velocity, Mass, Spin, Load, Track, BallMemory)]
 pub struct Radius(pub f64);
 
-/// The mass of a ball, kg. Balls are uniform discs: I = m r² / 2.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+/// The mass of a ball, kg. It is spread as in a uniform disc, unless the ball has an [`Inertia`](super::Inertia).
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[reflect(Component)]
 pub struct Mass(pub f64);
 
 /// The angular velocity of a ball, rad/s.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[reflect(Component)]
 pub struct Spin(pub f64);
 
 /// The sum of the normal forces of a ball's resting contacts, N. The physics writes it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref)]
+#[reflect(Component)]
 pub struct Load(pub f32);
 
 /// What a ball did in the last step, for drawing it between steps. The physics writes it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component)]
 pub struct Track {
     /// The two ends of a straight leg of the path: the offset from the present [`Position`], m, and
     /// the share of the step that had passed there.

@@ -30,7 +30,7 @@ const fn limit(min: f64, max: f64, unit: &'static str) -> Limit {
 
 /// Balls in a scene.
 pub const BALLS: Limit = limit(0.0, 2e6, "");
-/// Segments, pegs and stair steps in a scene, together.
+/// Segments, pegs, arcs, the points of paths and the steps of stairs in a scene, together.
 pub const OBSTACLES: Limit = limit(0.0, 1e5, "");
 /// Steps in one staircase.
 pub const STEPS: Limit = limit(1.0, OBSTACLES.max, "");
@@ -38,7 +38,7 @@ pub const STEPS: Limit = limit(1.0, OBSTACLES.max, "");
 pub const LENGTH: Limit = limit(1e-3, 1e6, "m");
 /// Each coordinate of a point.
 pub const COORDINATE: Limit = limit(-1e9, 1e9, "m");
-/// The radius of a ball or a peg.
+/// The radius of a ball, a peg or an arc.
 pub const RADIUS: Limit = limit(1e-4, 1e5, "m");
 /// The mass of a ball.
 pub const MASS: Limit = limit(1e-12, 1e15, "kg");
@@ -56,6 +56,40 @@ pub const FRICTION: Limit = limit(0.0, 10.0, "");
 pub const AIR_DRAG: Limit = limit(0.0, 100.0, "1/s");
 /// The coefficient of rolling resistance.
 pub const ROLLING_RESISTANCE: Limit = limit(0.0, 1.0, "");
+/// The density of the air. The greatest is over that of mercury.
+pub const AIR_DENSITY: Limit = limit(0.0, 2e4, "kg/m³");
+/// A ball's moment of inertia over m r².
+pub const INERTIA: Limit = limit(0.01, 1.0, "");
+/// Each end of an arc.
+pub const ANGLE: Limit = limit(-720.0, 720.0, "degrees");
+/// The angle that an arc covers.
+pub const ARC: Limit = limit(1e-3, 360.0, "degrees");
+/// Points in one path.
+pub const POINTS: Limit = limit(2.0, OBSTACLES.max, "");
+/// Each component of an obstacle's velocity, the top speed of its shake, and the speed of a belt.
+pub const OBSTACLE_VELOCITY: Limit = limit(-1e3, 1e3, "m/s");
+/// An obstacle's spin, and the top spin of its swing.
+pub const OBSTACLE_SPIN: Limit = limit(-100.0, 100.0, "rad/s");
+/// Each component of a shake.
+pub const SHAKE: Limit = limit(-1e6, 1e6, "m");
+/// A swing.
+pub const SWING: Limit = limit(-3600.0, 3600.0, "degrees");
+/// The period of a shake or a swing.
+pub const PERIOD: Limit = limit(0.01, 1e6, "s");
+/// The share of a period that has passed.
+pub const PHASE: Limit = limit(0.0, 1.0, "");
+/// The time for which a motion runs.
+pub const DURATION: Limit = limit(0.0, 1e9, "s");
+/// Links in a scene.
+pub const LINKS: Limit = limit(0.0, 2e5, "");
+/// The length of a rod or a string.
+pub const LINK_LENGTH: Limit = limit(1e-4, 1e9, "m");
+/// The natural length of a spring.
+pub const SPRING_LENGTH: Limit = limit(0.0, LINK_LENGTH.max, "m");
+/// The stiffness of a spring.
+pub const STIFFNESS: Limit = limit(0.0, 1e12, "N/m");
+/// The damping of a spring.
+pub const DAMPING: Limit = limit(0.0, 1e9, "N s/m");
 
 impl Limit {
     /// Whether `value` is a number within the range.
@@ -94,6 +128,11 @@ impl Refusal {
     /// A refusal of the value at `key`.
     pub fn new(key: impl Into<String>, problem: impl Into<String>) -> Self {
         Self { key: key.into(), problem: problem.into() }
+    }
+
+    /// The same refusal, of a `quantity` that follows from the value.
+    pub fn about(self, quantity: &str) -> Self {
+        Self { problem: format!("{quantity} {}", self.problem), ..self }
     }
 
     /// The same refusal, of a key inside `table`.

@@ -25,6 +25,17 @@ pub struct Impact {
     pub impulse: f64,
 }
 
+/// An [`Impact`], for observers. It is triggered on each of its balls, and on the obstacle if there is one.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The ball or the obstacle that this is triggered on.
+    pub entity: Entity,
+    /// The other party, unless that is the room.
+    pub other: Option<Entity>,
+    /// What happened.
+    pub impact: Impact,
+}
+
 /// What a ball hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Struck {
@@ -34,7 +45,7 @@ pub enum Struck {
     Surface(SurfaceKind, Option<Entity>),
 }
 
-/// The kinds of fixed surface.
+/// The kinds of surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum SurfaceKind {
@@ -44,6 +55,8 @@ pub enum SurfaceKind {
     Stairs,
     Segment,
     Peg,
+    Arc,
+    Path,
 }
 
 /// A ball has a value outside its [limit](super::limits). It is left alone until that is mended.
@@ -73,6 +86,8 @@ impl SurfaceKind {
             Self::Stairs => "stairs",
             Self::Segment => "segment",
             Self::Peg => "peg",
+            Self::Arc => "arc",
+            Self::Path => "path",
         }
     }
 

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// The box that the balls are in. Its bottom left corner is the origin.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Resource, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Room {
     /// From wall to wall, m.
@@ -19,7 +20,8 @@ pub struct Room {
 }
 
 /// The laws that every ball obeys. They may change at any time.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Resource, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Physics {
     /// The acceleration of a free ball, m/s².
@@ -29,9 +31,9 @@ pub struct Physics {
     pub floor_restitution: f64,
     /// The same for the side walls and the ceiling.
     pub wall_restitution: f64,
-    /// The same for two balls.
+    /// The same for two balls, if neither has a [`Restitution`](super::Restitution).
     pub ball_restitution: f64,
-    /// The Coulomb coefficient of every contact.
+    /// The Coulomb coefficient of a pair in which neither has a [`Friction`](super::Friction).
     pub friction: f64,
     /// Linear drag, 1/s: a falling ball tends to the speed g / `air_drag`.
     pub air_drag: f64,
@@ -41,8 +43,29 @@ pub struct Physics {
     pub ball_collisions: BallCollisions,
 }
 
+/// The density ρ of the air, kg/m³. It drags on a ball with the force 0.47 ρ π r² v² / 2, as on a sphere.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[reflect(Resource, Default)]
+pub struct AirDensity(pub f64);
+
+/// While this resource exists, the [`Room`] has no floor, walls or ceiling.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Resource, Default)]
+pub struct NoWalls;
+
+/// How many units of a `Transform` make a metre. The default is 1; the physics itself stays in metres.
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[reflect(Resource, Default)]
+pub struct PixelsPerMetre(pub f32);
+
+impl Default for PixelsPerMetre {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 /// What happens when two balls meet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BallCollisions {
     /// The textbook impulse, which conserves momentum.
@@ -76,6 +99,9 @@ impl Default for Physics {
 }
 
 impl Room {
+    /// Stands for the room where there are [`NoWalls`]: every ball fits in it.
+    pub(in crate::physics) const BOUNDLESS: Self = Self { width: f64::MAX, height: f64::MAX, ceiling: false };
+
     /// Width and height, m.
     pub fn size(&self) -> DVec2 {
         DVec2::new(self.width, self.height)

@@ -37,6 +37,8 @@ pub struct StepReport {
     pub asleep: usize,
     /// The normal impulse on the floor, walls and ceiling from impacts and resting contacts, N s.
     pub wall_impulse: f64,
+    /// The work that moving obstacles and belts did on the balls, J.
+    pub work: f64,
     /// The side of a broad-phase cell, m.
     pub cell_size: f64,
     /// A corner of one such cell, m.

@@ -7,7 +7,7 @@ mod easing;
 mod solids;
 
 pub use easing::ease_balls_apart;
-pub use solids::{keep_clear, push_out_of_solids};
+pub use solids::{keep_clear, push_out_of_solids, surfaces_around};
 
 use super::broad_phase::Pair;
 use super::packing::{Body, State};

@@ -3,10 +3,11 @@
 
 use super::{Overlaps, allowed_overlap};
 use crate::physics::broad_phase::Tube;
+use crate::physics::materials::Materials;
 use crate::physics::packing::Bodies;
-use crate::physics::surfaces::{Surface, Surfaces};
+use crate::physics::surfaces::{Hop, Shape, Spot, Surface, Surfaces};
 use crate::physics::tolerances::{DEEPEST, EASE_ROUNDS, ROUNDING};
-use crate::physics::{SolverMemory, Stage, StepReport};
+use crate::physics::{CollisionLayers, STEP, SolverMemory, Stage, StepReport};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -15,55 +16,76 @@ use bevy::prelude::*;
 pub fn push_out_of_solids(
     mut bodies: ResMut<Bodies>,
     overlaps: Res<Overlaps>,
-    surfaces: Res<Surfaces>,
+    (surfaces, materials): (Res<Surfaces>, Res<Materials>),
     mut memory: ResMut<SolverMemory>,
     mut report: ResMut<StepReport>,
 ) {
     for &(slot, origin) in &overlaps.origins {
         let body = &mut bodies.all[slot as usize];
         let radius = body.radius;
-        let (from, to, allowed) = match leave_solids(&surfaces, origin, radius) {
-            Some(outside) => (outside, outside, DEEPEST),
-            None => (origin, body.position, allowed_overlap(body, body)),
+        let layers = materials.of(body.entity).layers;
+        // Balls from different depths land apart, so that easing can tell which way each goes.
+        let clearance = |depth: f64| radius * (1.0 - DEEPEST * depth.abs() / (radius + depth.abs()));
+        let (ends, allowed) = match surfaces.way_out(origin, radius, layers, clearance) {
+            Some(outside) => ([outside; 2], DEEPEST),
+            None => ([origin, body.position], allowed_overlap(body, body)),
         };
-        body.position = keep_clear(&surfaces, Tube { from, to, radius }, allowed * radius);
+        let [from, to] = ends.map(|centre| Spot { centre, time: STEP });
+        let hop = Hop { from, to, radius };
+        body.position = keep_clear(&surfaces_around(&surfaces, hop, layers), hop, allowed * radius);
         memory.islands.stir(slot);
     }
     report.lap(Stage::Integration);
 }
 
-/// Where a ball ends up that tries to go along `way`: on the side of every surface that it came from,
-/// and at most `allowed` metres deep in any.
-pub fn keep_clear(surfaces: &Surfaces, way: Tube, allowed: f64) -> DVec2 {
-    let Tube { from, mut to, radius } = way;
+/// The surfaces that [`keep_clear`] has to know of, with those that move first.
+pub fn surfaces_around(surfaces: &Surfaces, hop: Hop, layers: CollisionLayers) -> Vec<&Surface> {
     let mut keys = Vec::new();
-    surfaces.near(Tube { radius: 2.0 * radius, ..way }, &mut keys);
-    let near = || keys.iter().map(|&key| surfaces.get(key));
-    for surface in (0..EASE_ROUNDS).flat_map(|_| near()) {
-        to = project(surface, from, to, radius - allowed);
-    }
-    // Any farther, and it might meet a surface that has not been looked at.
-    to = way.to + (to - way.to).clamp_length_max(radius);
-    // In a wedge, the way out of one surface leads into the other. The ball then stays where it was.
-    let deepest = |centre| near().map(|surface| radius - surface.distance_to(centre)).fold(allowed, f64::max);
-    let is_worse = deepest(to) > deepest(from) + ROUNDING * radius;
-    if is_worse || near().any(|surface| surface.is_crossed(from, to)) { from } else { to }
+    surfaces.near(Tube { from: hop.from.centre, to: hop.to.centre, radius: 2.0 * hop.radius }, &mut keys);
+    let mut near: Vec<_> = keys.into_iter().map(|key| surfaces.get(key)).collect();
+    near.retain(|surface| surface.is_wall() || surface.layers.meets(layers));
+    near.sort_by_key(|surface| surface.sweep().is_none());
+    near
 }
 
-/// The nearest place outside, if `centre` is within a solid.
-fn leave_solids(surfaces: &Surfaces, centre: DVec2, radius: f64) -> Option<DVec2> {
-    // Balls from different depths land apart, so that easing can tell which way each goes.
-    let clearance = |depth: f64| radius * (1.0 - DEEPEST * depth.abs() / (radius + depth.abs()));
-    let way_out = |centre: &DVec2| surfaces.way_out(*centre, radius, clearance);
-    // The way out of one solid may lead into another.
-    std::iter::successors(way_out(&centre), way_out).take(surfaces.solids() + 1).last()
+/// Where a ball ends up that tries to make a hop: on the side of every surface that it came from, and at
+/// most `allowed` metres deep in any. If it is being crushed, the surfaces that stand still win, and a
+/// moving one passes over it.
+pub fn keep_clear(near: &[&Surface], hop: Hop, allowed: f64) -> DVec2 {
+    let of_all = keep_clear_of(near, hop, allowed);
+    match near.partition_point(|surface| surface.sweep().is_some()) {
+        0 => of_all,
+        moving => keep_clear_of(&near[moving..], Hop { to: Spot { centre: of_all, ..hop.to }, ..hop }, allowed),
+    }
+}
+
+fn keep_clear_of(near: &[&Surface], hop: Hop, allowed: f64) -> DVec2 {
+    let Hop { from, mut to, radius } = hop;
+    for surface in (0..EASE_ROUNDS).flat_map(|_| near) {
+        to.centre = project(surface, from, to, radius - allowed);
+    }
+    // Any farther, and it might meet a surface that has not been looked at.
+    to.centre = hop.to.centre + (to.centre - hop.to.centre).clamp_length_max(radius);
+    // In a wedge, the way out of one surface leads into the other. The ball then stays where it was.
+    let deepest = |end: Spot| {
+        let depth = |surface: &&Surface| match surface.is_crossed(from, end) {
+            true => f64::INFINITY,
+            false => radius - surface.distance_to(end),
+        };
+        near.iter().map(depth).fold(allowed, f64::max)
+    };
+    let staying = Spot { centre: from.centre, ..to };
+    if deepest(to) > deepest(staying) + ROUNDING * radius { from.centre } else { to.centre }
 }
 
 /// The point nearest to `to` that is `distance` from a surface, on the side that `from` is on.
-fn project(surface: &Surface, from: DVec2, to: DVec2, distance: f64) -> DVec2 {
-    let offset = to - surface.nearest(to);
+fn project(surface: &Surface, from: Spot, to: Spot, distance: f64) -> DVec2 {
+    let offset = to.centre - surface.nearest(to).point;
     let side = if surface.is_crossed(from, to) { -1.0 } else { 1.0 };
-    let shortfall = distance + surface.radius - side * offset.length();
-    let across = surface.along.perp() * 1_f64.copysign(surface.height(from));
-    to + offset.normalize_or(across) * (side * shortfall.max(0.0))
+    let shortfall = distance + surface.shape.thickness() - side * offset.length();
+    let across = match surface.shape {
+        Shape::Line(line) => line.along.perp() * 1_f64.copysign(line.height(from.centre)),
+        Shape::Arc(arc) => (arc.centre - to.centre).normalize_or(DVec2::Y),
+    };
+    to.centre + offset.normalize_or(across) * (side * shortfall.max(0.0))
 }

@@ -30,8 +30,6 @@ pub struct Body {
     pub hits: u16,
     /// It has had so many impacts that no more of them can be taken in this step.
     pub jammed: bool,
-    /// Gravity and drag act on it.
-    pub falls: bool,
     pub state: State,
     /// The number of balls in its island, as far as 16 bits count, or zero if it is in none.
     pub island_size: u16,
@@ -78,7 +76,6 @@ impl Body {
         previous: NONE,
         hits: 0,
         jammed: false,
-        falls: false,
         state: State::Free,
         island_size: 0,
         tier: Tier::LOWEST,

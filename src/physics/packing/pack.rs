@@ -3,6 +3,7 @@
 use super::columns::{Balls, tables, take_entries};
 use super::parking::digest;
 use super::{Bodies, Body, NONE, State, Table};
+use crate::physics::materials::Materials;
 use crate::physics::surfaces::Surfaces;
 use crate::physics::tolerances::BALLS_PER_JOB;
 use crate::physics::{Physics, Room, SolverMemory, Workers};
@@ -44,7 +45,7 @@ pub fn pack_balls(
     mut bodies: ResMut<Bodies>,
     mut memory: ResMut<SolverMemory>,
     (room, physics, surfaces): (Res<Room>, Res<Physics>, Res<Surfaces>),
-    workers: Res<Workers>,
+    (materials, workers): (Res<Materials>, Res<Workers>),
 ) {
     let Bodies { all, slots, kept, .. } = &mut *bodies;
     let tables = tables(&balls);
@@ -55,7 +56,7 @@ pub fn pack_balls(
     let mut censuses = vec![Census::default(); threads];
     let jobs = (*kept..).step_by(share).zip(all[*kept..].chunks_mut(share)).zip(&mut censuses);
     workers.for_each(jobs, |((first, bodies), census)| {
-        *census = pack_slots(&tables, slots, first as u32, bodies, memory.slots);
+        *census = pack_slots(&tables, slots, first as u32, bodies, memory.slots, &materials);
     });
 
     let asleep = *kept + censuses.iter().map(|census| census.asleep).sum::<usize>();
@@ -70,7 +71,14 @@ pub fn pack_balls(
 }
 
 /// Fills `bodies`, which are the slots from `first` on. The last step had `slots_before` slots.
-fn pack_slots(tables: &[Table], mut slots: &[u32], first: u32, bodies: &mut [Body], slots_before: usize) -> Census {
+fn pack_slots(
+    tables: &[Table],
+    mut slots: &[u32],
+    first: u32,
+    bodies: &mut [Body],
+    slots_before: usize,
+    materials: &Materials,
+) -> Census {
     let mut census = Census::default();
     let mut picked = [0_u16; BALLS_PER_JOB];
     let own = bodies.len() as u32;
@@ -95,7 +103,7 @@ fn pack_slots(tables: &[Table], mut slots: &[u32], first: u32, bodies: &mut [Bod
                 *body = rows.body(row);
                 if body.is_asleep() {
                     census.asleep += 1;
-                    census.any_changed |= rows.memory[row].digest != digest(body) as u32;
+                    census.any_changed |= rows.memory[row].digest != digest(body, materials) as u32;
                 } else if body.previous as usize >= slots_before {
                     body.previous = NONE;
                     body.state = State::Free;

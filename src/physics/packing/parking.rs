@@ -3,6 +3,7 @@
 
 use super::{Body, Table};
 use crate::physics::Workers;
+use crate::physics::materials::Materials;
 use crate::physics::tolerances::{BALLS_PER_JOB, PARKING_RATIO};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -15,12 +16,13 @@ pub fn mix<const N: usize>(seed: u64, numbers: [f64; N]) -> u64 {
 
 /// A digest of all that an app can change about a sleeper.
 #[inline]
-pub fn digest(body: &Body) -> u64 {
-    mix(0, [body.position.x, body.position.y, body.speed_squared(), body.radius, body.inverse_mass])
+pub fn digest(body: &Body, materials: &Materials) -> u64 {
+    let numbers = [body.position.x, body.position.y, body.speed_squared(), body.radius, body.inverse_mass];
+    mix(materials.digest(body.entity), numbers)
 }
 
 /// A digest of the sleepers and of their places in the tables, if there are enough of them to park.
-pub fn parking_digest(tables: &[Table], sleepers: usize, workers: &Workers) -> Option<u64> {
+pub fn parking_digest(tables: &[Table], sleepers: usize, materials: &Materials, workers: &Workers) -> Option<u64> {
     let count: usize = tables.iter().map(Table::len).sum();
     if sleepers == 0 || PARKING_RATIO * count.saturating_sub(sleepers) > count {
         return None;
@@ -32,7 +34,10 @@ pub fn parking_digest(tables: &[Table], sleepers: usize, workers: &Workers) -> O
             let rows = table.part(first, BALLS_PER_JOB.min(table.len() - first));
             let of_row = |row: usize| {
                 let place = (rows_before + first + row) as f64;
-                mix(digest(&rows.body(row)) ^ rows.entity[row].to_bits(), [place, rows.memory[row].index.into()])
+                mix(
+                    digest(&rows.body(row), materials) ^ rows.entity[row].to_bits(),
+                    [place, rows.memory[row].index.into()],
+                )
             };
             let asleep = (0..rows.len()).filter(|&row| rows.memory[row].is_asleep());
             sum.fetch_add(asleep.map(of_row).fold(0, u64::wrapping_add), Ordering::Relaxed);

@@ -6,6 +6,8 @@ use super::{Bodies, Body, NONE, Table};
 use crate::physics::broad_phase::Grid;
 use crate::physics::gravity::FreeFall;
 use crate::physics::limits::{self, Limit, Refusal};
+use crate::physics::materials::Materials;
+use crate::physics::surfaces::Surfaces;
 use crate::physics::{BallMemory, BallSetAside, Physics, Room, SolverMemory, StepReport, Workers};
 use bevy::prelude::*;
 
@@ -15,11 +17,12 @@ const FASTEST: Limit = limits::VELOCITY.widened(1e4);
 const FASTEST_SPIN: Limit = limits::SPIN.widened(1e4);
 
 #[inline(always)]
-fn check(table: &Table, row: usize, room: &Room) -> Result<(), Refusal> {
+fn check(table: &Table, row: usize, room: &Room, materials: &Materials) -> Result<(), Refusal> {
     FARTHEST.check_xy("position", table.position[row].0)?;
     FASTEST.check_xy("velocity", table.velocity[row].0)?;
     FASTEST_SPIN.check("spin", table.spin[row].0)?;
     limits::MASS.check("mass", table.mass[row].0)?;
+    materials.check(table.entity[row])?;
     room.check_radius(table.radius[row].0)
 }
 
@@ -27,15 +30,17 @@ fn check(table: &Table, row: usize, room: &Room) -> Result<(), Refusal> {
 pub fn assign_slots(
     balls: Balls,
     (mut grid, mut bodies): (ResMut<Grid>, ResMut<Bodies>),
-    (room, physics): (Res<Room>, Res<Physics>),
+    (room, physics, fall): (Res<Room>, Res<Physics>, Res<FreeFall>),
+    (surfaces, materials): (Res<Surfaces>, Res<Materials>),
     workers: Res<Workers>,
     memory: Res<SolverMemory>,
     mut report: ResMut<StepReport>,
     mut set_aside: MessageWriter<BallSetAside>,
 ) {
     let tables = tables(&balls);
+    let bounds = surfaces.room();
     let count = tables.iter().map(Table::len).sum();
-    let parked = parking_digest(&tables, memory.islands.sleepers.count(), &workers);
+    let parked = parking_digest(&tables, memory.islands.sleepers.count(), &materials, &workers);
     let has_same_laws = memory.surroundings.is_some_and(|(old_room, laws, _)| (old_room, laws) == (*room, *physics));
     let is_unchanged = parked.is_some() && parked == bodies.parked && has_same_laws;
     let belongs_in_cell = |table: &Table, row: usize| parked.is_none() || table.memory[row].is_asleep();
@@ -46,10 +51,10 @@ pub fn assign_slots(
         grid.sort_by_cell(
             &mut bodies.slots,
             &tables,
-            FreeFall::new(&physics),
+            *fall,
             &workers,
             #[inline(always)]
-            |table, row| belongs_in_cell(table, row) && check(table, row, &room).is_ok(),
+            |table, row| belongs_in_cell(table, row) && check(table, row, &bounds, &materials).is_ok(),
         );
     }
     let mut taken = grid.balls_in_cells();
@@ -62,7 +67,7 @@ pub fn assign_slots(
                 continue;
             }
             *slot = NONE;
-            match check(table, row, &room) {
+            match check(table, row, &bounds, &materials) {
                 Ok(()) => {
                     *slot = taken as u32;
                     taken += 1;

@@ -3,23 +3,29 @@
 use super::columns::{Balls, Rows, take_entries, write_tables};
 use super::parking::digest;
 use super::{Bodies, Body};
+use crate::physics::materials::Materials;
 use crate::physics::solver::Islands;
 use crate::physics::tolerances::BALLS_PER_JOB;
 use crate::physics::{BallMemory, STEP, SolverMemory, Spin, Track, Workers};
 use bevy::prelude::*;
 use std::f32::consts::TAU;
 
-pub fn unpack_balls(mut balls: Balls, bodies: Res<Bodies>, mut memory: ResMut<SolverMemory>, workers: Res<Workers>) {
+pub fn unpack_balls(
+    mut balls: Balls,
+    bodies: Res<Bodies>,
+    mut memory: ResMut<SolverMemory>,
+    (materials, workers): (Res<Materials>, Res<Workers>),
+) {
     memory.slots = bodies.all.len();
     let mut slots = &bodies.slots[..];
     write_tables(&mut balls, |mut rows| {
         let table_slots = take_entries(&mut slots, rows.position.len());
         let jobs = table_slots.chunks(BALLS_PER_JOB).map(|slots| (slots, rows.take(slots.len())));
-        workers.for_each(jobs, |(slots, rows)| unpack_rows(rows, slots, &bodies, &memory.islands));
+        workers.for_each(jobs, |(slots, rows)| unpack_rows(rows, slots, &bodies, &memory.islands, &materials));
     });
 }
 
-fn unpack_rows(mut rows: Rows, slots: &[u32], bodies: &Bodies, islands: &Islands) {
+fn unpack_rows(mut rows: Rows, slots: &[u32], bodies: &Bodies, islands: &Islands, materials: &Materials) {
     // Being of one known length, the columns need no bounds checks.
     let rows = rows.take(slots.len());
     let (all, kept) = (&bodies.all[..], bodies.kept);
@@ -39,7 +45,7 @@ fn unpack_rows(mut rows: Rows, slots: &[u32], bodies: &Bodies, islands: &Islands
         let Body { hits, state, island_size, tier, .. } = *body;
         let awake = BallMemory { index: slot, digest: 0, hits, state, island_size, tier };
         rows.memory[row] = match body.is_asleep() {
-            true => BallMemory { index: body.previous, digest: digest(body) as u32, ..awake },
+            true => BallMemory { index: body.previous, digest: digest(body, materials) as u32, ..awake },
             false => awake,
         };
     }

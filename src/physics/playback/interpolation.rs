@@ -2,7 +2,7 @@
 //! and on from there, not along the straight line between its two ends.
 
 use crate::physics::solver::Impacts;
-use crate::physics::{Playback, Position, Radius, STEP, SolverMemory, Spin, Track};
+use crate::physics::{Playback, Position, Radius, STEP, SolverMemory, Track};
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 
@@ -11,7 +11,7 @@ use bevy::prelude::*;
 pub struct Interpolation;
 
 /// Keeps a system on the main thread: waking another would add a tenth to the step of 10,000 balls.
-type OnMainThread = NonSendMarker;
+pub type OnMainThread = NonSendMarker;
 
 /// Gives each ball that bounced the leg of its path that the present lies on.
 pub fn choose_legs(
@@ -40,18 +40,5 @@ pub fn choose_legs(
                 track.leg = if is_past { [bend, Vec3::Z] } else { [track.leg[0], bend] };
             }
         }
-    }
-}
-
-/// Moves and turns the balls that have a `Transform`. One unit is one metre; z and scale are kept.
-pub fn move_transforms(
-    mut balls: Query<(&Position, &Spin, &Track, &mut Transform)>,
-    playback: Res<Playback>,
-    _: OnMainThread,
-) {
-    for (position, spin, track, mut transform) in &mut balls {
-        let (centre, angle) = track.shown(position, spin, playback.progress());
-        transform.translation = centre.extend(transform.translation.z);
-        transform.rotation = Quat::from_rotation_z(angle);
     }
 }

@@ -1,10 +1,15 @@
 //! Runs the fixed step in time with the wall clock.
 
+mod clock;
 mod interpolation;
+mod transforms;
 
 pub use interpolation::Interpolation;
+pub use transforms::{Transforms, place_new_balls};
 
-use super::{PhysicsStep, STEP};
+use super::{BallSetAside, Impact, PhysicsSet, PhysicsStep, STEP};
+use bevy::ecs::change_detection::Tick;
+use bevy::ecs::message::{MessageUpdateSystems, message_update_condition};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use std::time::Duration;
@@ -23,6 +28,8 @@ pub struct Playback {
     lag: f64,
     single_steps: u32,
     achieved_speed: f64,
+    /// While it runs a step: when that began, and how many steps the present is ahead of its start.
+    running: Option<(Tick, f64)>,
 }
 
 impl Playback {
@@ -57,21 +64,45 @@ impl Playback {
     pub fn achieved_speed(&self) -> f64 {
         self.achieved_speed
     }
+
+    /// The steps that an obstacle takes to follow a move that was written at `changed`. A move within a
+    /// step takes that step. One that a frame has made is followed one step behind the present, which
+    /// gives a steady speed however frames and steps fall.
+    pub(super) fn steps_to_follow(&self, changed: Tick) -> f64 {
+        match self.running {
+            Some((began, ahead)) if (changed.get().wrapping_sub(began.get()) as i32) < 0 => 1.0 + ahead,
+            _ => 1.0,
+        }
+    }
 }
 
 impl Default for Playback {
     fn default() -> Self {
         let frame_budget = Duration::from_millis(30);
-        Self { paused: false, speed: 1.0, frame_budget, lag: 0.0, single_steps: 0, achieved_speed: 1.0 }
+        Self { paused: false, speed: 1.0, frame_budget, lag: 0.0, single_steps: 0, achieved_speed: 1.0, running: None }
     }
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let place_balls = (interpolation::choose_legs, interpolation::move_transforms).chain();
+    let place_new = (transforms::place_new_balls, transforms::place_new_obstacles);
+    let place_balls = (place_new.chain(), interpolation::choose_legs, transforms::move_transforms).chain();
+    let begin_frame = (clock::begin_frame, clock::drop_old_messages.run_if(message_update_condition));
     app.init_resource::<Playback>()
+        .init_resource::<clock::Clock>()
+        .init_resource::<Messages<Impact>>()
+        .init_resource::<Messages<BallSetAside>>()
+        .add_systems(First, begin_frame.before(MessageUpdateSystems))
+        .add_systems(PhysicsStep, clock::enter_step.before(PhysicsSet::Before))
+        .add_systems(PhysicsStep, clock::leave_step.after(PhysicsSet::After))
         .add_systems(RunFixedMainLoop, run_due_steps.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
         .add_systems(PostUpdate, place_balls.in_set(Interpolation))
         .configure_sets(PostUpdate, Interpolation.before(TransformSystems::Propagate));
+}
+
+fn run_step(world: &mut World, ahead: f64) {
+    world.resource_mut::<Playback>().running = Some((world.change_tick(), ahead));
+    world.run_schedule(PhysicsStep);
+    world.resource_mut::<Playback>().running = None;
 }
 
 fn run_due_steps(world: &mut World) {
@@ -83,7 +114,7 @@ fn run_due_steps(world: &mut World) {
         playback.lag = 0.0;
         playback.achieved_speed = playback.speed;
         for _ in 0..std::mem::take(&mut playback.single_steps) {
-            world.run_schedule(PhysicsStep);
+            run_step(world, 0.0);
         }
         return;
     }
@@ -93,7 +124,7 @@ fn run_due_steps(world: &mut World) {
     let mut lag = lag_before - elapsed * playback.speed.max(0.0) / STEP;
     let mut steps = 0.0;
     while lag < 0.0 && (steps == 0.0 || started.elapsed() < budget) {
-        world.run_schedule(PhysicsStep);
+        run_step(world, -lag);
         lag += 1.0;
         steps += 1.0;
     }

@@ -13,7 +13,8 @@ pub struct Encounter {
     /// The normal speed at which they close or part, m/s. At an impact it is that of the rebound.
     pub speed: f64,
     pub restitution: f64,
-    /// The part of gravity that points from the first to the second, m/s².
+    /// The part of gravity that points from the first to the second, m/s². A surface adds what its curve
+    /// and its motion press the ball with.
     pub gravity_along: f64,
     /// Whether each is held up, so that the other can fall towards it.
     pub held: [bool; 2],

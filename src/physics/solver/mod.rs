@@ -4,15 +4,18 @@
 mod bounce_or_rest;
 mod contacts;
 mod impacts;
+mod links;
 mod narrow_phase;
 mod pair;
 
 pub use contacts::{ContactCache, Islands, Tier, find_islands, put_calm_islands_to_sleep};
-pub use impacts::{Impacts, Tiling, collide, time_to_plane, time_to_point};
+pub use impacts::{Grip, Impacts, Tiling, collide, first_descent, time_to_plane, time_to_point};
+pub use links::{find_linkages, update_links, write_tensions};
 pub use narrow_phase::{NarrowPhase, collide_balls};
 
 use super::broad_phase::Grid;
 use super::gravity::FreeFall;
+use super::materials::Materials;
 use super::overlaps::Overlaps;
 use super::packing::{Bodies, Body};
 use super::surfaces::Surfaces;
@@ -20,6 +23,7 @@ use super::{Impact, Physics, SolverMemory, Stage, StepReport, Workers};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use contacts::Contacts;
+use links::{Linkages, Rods};
 use narrow_phase::Findings;
 
 /// What stays the same throughout a step.
@@ -29,6 +33,12 @@ pub struct Setting<'a> {
     physics: &'a Physics,
     fall: FreeFall,
     workers: &'a Workers,
+    materials: &'a Materials,
+    rods: &'a Rods,
+    /// Some pairs pass through each other.
+    has_filters: bool,
+    /// Some pairs have a friction or an inertia of their own.
+    has_grips: bool,
 }
 
 #[derive(SystemParam)]
@@ -37,6 +47,8 @@ pub struct SettingParam<'w> {
     physics: Res<'w, Physics>,
     fall: Res<'w, FreeFall>,
     workers: Res<'w, Workers>,
+    materials: Res<'w, Materials>,
+    rods: Res<'w, Rods>,
 }
 
 /// What an impact can change.
@@ -47,10 +59,12 @@ struct Resolver<'a> {
     impacts: &'a mut Impacts,
     contacts: &'a mut Contacts,
     islands: &'a mut Islands,
+    linkages: &'a mut Linkages,
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Findings>().init_resource::<Contacts>().init_resource::<Impacts>();
+    app.init_resource::<Linkages>().init_resource::<Rods>();
 }
 
 /// Orders all that the collision systems have scheduled, and carries it out.
@@ -58,14 +72,15 @@ pub fn resolve_collisions(
     setting: SettingParam,
     (mut bodies, mut grid): (ResMut<Bodies>, ResMut<Grid>),
     (mut findings, mut overlaps): (ResMut<Findings>, ResMut<Overlaps>),
-    (mut impacts, mut contacts): (ResMut<Impacts>, ResMut<Contacts>),
+    (mut impacts, mut contacts, mut linkages): (ResMut<Impacts>, ResMut<Contacts>, ResMut<Linkages>),
     mut memory: ResMut<SolverMemory>,
     mut report: ResMut<StepReport>,
     mut messages: MessageWriter<Impact>,
 ) {
     let setting = setting.get();
     impacts.begin(memory.time(), bodies.all.len());
-    let had_contacts = !memory.contacts.is_empty();
+    let had_contacts = memory.islands.had_any();
+    contacts.enrol(&linkages);
     findings.hand_over(setting, &bodies, &mut contacts, &mut impacts, &mut overlaps, had_contacts);
     report.lap(Stage::Sorting);
 
@@ -80,12 +95,13 @@ pub fn resolve_collisions(
         impacts: &mut impacts,
         contacts: &mut contacts,
         islands,
+        linkages: &mut linkages,
     };
     if disturbed {
         resolver.wake_all();
     }
-    for pair in &overlaps.pairs {
-        resolver.wake(pair.b, 0.0);
+    for slot in overlaps.pairs.iter().map(|pair| pair.b).chain(findings.take_sleepers_to_wake()) {
+        resolver.wake(slot, 0.0);
     }
 
     report.tiles = resolver.try_tiles(&findings, tiling, *steps);
@@ -105,12 +121,22 @@ pub fn resolve_collisions(
     }
     report.impacts = impacts.log.len();
     report.wall_impulse = impacts.wall_impulse();
+    report.work = impacts.work + contacts.work();
     messages.write_batch(impacts.log.iter().copied());
     report.lap(Stage::Impacts);
 }
 
 impl SettingParam<'_> {
     fn get(&self) -> Setting<'_> {
-        Setting { surfaces: &self.surfaces, physics: &self.physics, fall: *self.fall, workers: &self.workers }
+        Setting {
+            surfaces: &self.surfaces,
+            physics: &self.physics,
+            fall: *self.fall,
+            workers: &self.workers,
+            materials: &self.materials,
+            rods: &self.rods,
+            has_filters: self.surfaces.has_layers || self.materials.has_layers || !self.rods.is_empty(),
+            has_grips: self.surfaces.has_frictions || !self.materials.are_all_plain(),
+        }
     }
 }

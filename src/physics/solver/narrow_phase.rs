@@ -28,6 +28,8 @@ struct Found {
     in_solids: Vec<u32>,
     /// Balls that were supported, and now have no contact.
     unsupported: Vec<u32>,
+    /// Sleepers that an obstacle is moving towards.
+    to_wake: Vec<u32>,
 }
 
 /// What a system needs to collide balls with its kind of thing.
@@ -78,6 +80,22 @@ impl NarrowPhase<'_> {
         self.report.lap(Stage::Surfaces);
     }
 
+    /// Wakes each sleeper, parked or not, that is `picked` and whose tube `is_disturbed`. That gets an
+    /// empty list to use.
+    pub fn wake_sleepers(&mut self, picked: Picked, is_disturbed: impl Fn(Tube, &mut Vec<u32>) -> bool) {
+        let Some(found) = self.findings.0.first_mut().filter(|_| self.memory.islands.sleepers.count() > 0) else {
+            return;
+        };
+        let mut list = Vec::new();
+        self.grid.for_each_picked(self.setting.workers.simd, 0..self.bodies.all.len() as u32, picked, |slot| {
+            list.clear();
+            let tube = self.grid.tube(&self.grid.path(slot), 0.0);
+            if self.bodies.all[slot as usize].is_asleep() && is_disturbed(tube, &mut list) {
+                found.to_wake.push(slot);
+            }
+        });
+    }
+
     fn for_each_strip(&mut self, work: impl Fn(&mut Collider, usize, &Bodies, &Grid) + Sync) {
         let setting = self.setting.get();
         let (bodies, grid, memory) = (&*self.bodies, &*self.grid, &*self.memory);
@@ -104,7 +122,7 @@ impl Collider<'_> {
     #[inline(always)]
     pub fn collide(&mut self, pair: Pair) {
         let parties = self.setting.parties(self.bodies, pair);
-        if parties.ball.is_asleep() {
+        if parties.ball.is_asleep() || parties.pass_through() {
             return;
         }
         // Most pairs in a gas are too far apart to rest.
@@ -192,6 +210,10 @@ impl Findings {
         for found in &mut self.0 {
             impacts.stale.extend(found.unsupported.drain(..).map(|slot| (slot, Cause::Kick)));
         }
+    }
+
+    pub(super) fn take_sleepers_to_wake(&mut self) -> impl Iterator<Item = u32> {
+        self.0.iter_mut().flat_map(|found| found.to_wake.drain(..))
     }
 
     /// The scheduled impacts.

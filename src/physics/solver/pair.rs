@@ -1,11 +1,13 @@
 //! How a ball stands to a ball or a surface, and when they next touch.
 
 use super::bounce_or_rest::{Encounter, rests};
-use super::{Setting, Tier, time_to_point};
+use super::{Grip, Setting, Tier, time_to_point};
 use crate::physics::broad_phase::Pair;
+use crate::physics::materials::{DISC_TURNING, Material, least_stated};
 use crate::physics::packing::{Body, State};
-use crate::physics::surfaces::{Surface, is_surface};
-use crate::physics::{BallCollisions, Struck};
+use crate::physics::surfaces::{Spot, Surface, is_surface};
+use crate::physics::tolerances::SMALL_ISLAND_SUBSTEPS;
+use crate::physics::{BallCollisions, STEP, Struck};
 use bevy::math::DVec2;
 
 /// The second party of a pair.
@@ -27,13 +29,20 @@ pub struct Parties<'a> {
 #[derive(Clone, Copy)]
 pub struct Meeting {
     /// The ball's centre.
-    pub centre: DVec2,
+    pub spot: Spot,
     /// The unit vector from there to the other party; zero if their centres coincide.
     pub normal: DVec2,
     /// The distance between their rims, m; negative where they overlap.
     pub gap: f64,
     /// The rate at which the gap closes, m/s.
     pub closing: f64,
+}
+
+/// The offset from a ball's centre to a surface, and the ball's velocity as seen from there.
+#[inline(always)]
+fn towards(surface: &Surface, spot: Spot, velocity: DVec2) -> (DVec2, DVec2) {
+    let nearest = surface.nearest(spot);
+    (nearest.point - spot.centre, velocity - nearest.velocity)
 }
 
 impl Setting<'_> {
@@ -67,7 +76,7 @@ impl<'a> Parties<'a> {
     pub fn reach(self) -> f64 {
         match self.other {
             Other::Ball(body) => self.ball.radius + body.radius,
-            Other::Surface(surface) => self.ball.radius + surface.radius,
+            Other::Surface(surface) => self.ball.radius + surface.shape.thickness(),
         }
     }
 
@@ -88,10 +97,70 @@ impl<'a> Parties<'a> {
 
     #[inline(always)]
     pub fn restitution(self, meeting: &Meeting) -> f64 {
-        match self.other {
-            Other::Ball(_) => self.setting.physics.ball_restitution,
-            Other::Surface(surface) => surface.piece_at(meeting.centre).restitution,
+        let other = match self.other {
+            Other::Ball(body) => self.material(body).restitution,
+            Other::Surface(surface) => surface.piece_at(meeting.spot).restitution,
+        };
+        least_stated(self.material(self.ball).restitution, other, self.setting.physics.ball_restitution)
+    }
+
+    #[inline(always)]
+    fn material(self, ball: &Body) -> &'a Material {
+        self.setting.materials.of(ball.entity)
+    }
+
+    /// Their grip, if some pairs have their own.
+    #[inline(always)]
+    pub fn own_grip(self) -> Option<Grip> {
+        self.setting.has_grips.then(|| {
+            let own = self.material(self.ball);
+            let (friction, turning) = match self.other {
+                Other::Ball(body) => (self.material(body).friction, self.material(body).turning),
+                Other::Surface(surface) => (surface.piece_at(self.spot()).friction, 0.0),
+            };
+            let friction = least_stated(own.friction, friction, self.setting.physics.friction);
+            Grip { friction, turning: [own.turning, turning] }
+        })
+    }
+
+    #[inline(always)]
+    pub fn grip(self) -> Grip {
+        self.own_grip().unwrap_or(Grip { friction: self.setting.physics.friction, turning: [DISC_TURNING; 2] })
+    }
+
+    /// Whether their layers or a rod keep them from colliding.
+    #[inline(always)]
+    pub fn pass_through(self) -> bool {
+        self.setting.has_filters && {
+            let layers = self.material(self.ball).layers;
+            match self.other {
+                Other::Ball(body) => {
+                    !layers.meets(self.material(body).layers) || self.setting.rods.join(self.ball.entity, body.entity)
+                }
+                Other::Surface(surface) => !surface.is_wall() && !layers.meets(surface.layers),
+            }
         }
+    }
+
+    /// The velocity of a surface where the ball meets it, belt and all. It is zero for a ball.
+    #[inline(always)]
+    pub fn surface_velocity(self, meeting: &Meeting) -> DVec2 {
+        let Other::Surface(surface) = self.other else { return DVec2::ZERO };
+        surface.nearest(meeting.spot).velocity + meeting.normal.perp() * surface.piece_at(meeting.spot).belt
+    }
+
+    /// The acceleration with which a free ball would close on the other party if that were held up, m/s².
+    #[inline(always)]
+    pub fn pressing(self, meeting: &Meeting) -> f64 {
+        let of_gravity = self.setting.fall.gravity.dot(meeting.normal);
+        let Other::Surface(surface) = self.other else { return of_gravity };
+        let velocity = self.setting.fall.at(self.ball, meeting.spot.time).velocity;
+        of_gravity + surface.pressing(meeting.spot, velocity, STEP / f64::from(SMALL_ISLAND_SUBSTEPS))
+    }
+
+    #[inline(always)]
+    fn spot(self) -> Spot {
+        Spot { centre: self.ball.position, time: self.ball.time }
     }
 
     #[inline(always)]
@@ -99,7 +168,7 @@ impl<'a> Parties<'a> {
         match self.other {
             Other::Ball(body) => Struck::Ball(body.entity),
             Other::Surface(surface) => {
-                let piece = surface.piece_at(meeting.centre);
+                let piece = surface.piece_at(meeting.spot);
                 Struck::Surface(piece.kind, piece.entity)
             }
         }
@@ -109,21 +178,22 @@ impl<'a> Parties<'a> {
     #[inline(always)]
     pub fn meet(self, time: f64) -> Meeting {
         let ball = self.setting.fall.at(self.ball, time);
+        let spot = Spot { centre: ball.position, time };
         let (offset, velocity) = match self.other {
             Other::Ball(body) => {
                 let other = self.setting.fall.at(body, time);
                 (other.position - ball.position, ball.velocity - other.velocity)
             }
-            Other::Surface(surface) => (surface.nearest(ball.position) - ball.position, ball.velocity),
+            Other::Surface(surface) => towards(surface, spot, ball.velocity),
         };
-        self.meeting(ball.position, offset, velocity)
+        self.meeting(spot, offset, velocity)
     }
 
     /// The same while both have one clock, as at the start of a step or in an impact.
     #[inline(always)]
     pub fn meet_now(self) -> Meeting {
         let (offset, velocity) = self.offset_and_velocity();
-        self.meeting(self.ball.position, offset, velocity)
+        self.meeting(self.spot(), offset, velocity)
     }
 
     /// Whether their gap is then under `gap` metres, which shows without a square root.
@@ -138,15 +208,15 @@ impl<'a> Parties<'a> {
         let ball = self.ball;
         match self.other {
             Other::Ball(body) => (body.position - ball.position, ball.velocity - body.velocity),
-            Other::Surface(surface) => (surface.nearest(ball.position) - ball.position, ball.velocity),
+            Other::Surface(surface) => towards(surface, self.spot(), ball.velocity),
         }
     }
 
     #[inline(always)]
-    fn meeting(self, centre: DVec2, offset: DVec2, velocity: DVec2) -> Meeting {
+    fn meeting(self, spot: Spot, offset: DVec2, velocity: DVec2) -> Meeting {
         let distance = offset.length();
         let normal = if distance > 0.0 { offset * (1.0 / distance) } else { DVec2::ZERO };
-        Meeting { centre, normal, gap: distance - self.reach(), closing: velocity.dot(normal) }
+        Meeting { spot, normal, gap: distance - self.reach(), closing: velocity.dot(normal) }
     }
 
     /// The first time from `now` to `until` at which they touch while closing.
@@ -156,7 +226,7 @@ impl<'a> Parties<'a> {
         let ball = fall.at(self.ball, now);
         let wait = match self.other {
             Other::Ball(body) => time_to_point(ball - fall.at(body, now), self.reach(), fall, until - now),
-            Other::Surface(surface) => surface.time_of_impact(ball, self.ball.radius, fall, until - now),
+            Other::Surface(surface) => surface.time_of_impact(ball, self.ball.radius, fall, now, until - now),
         };
         wait.map(|wait| (now + wait).min(until))
     }
@@ -185,7 +255,7 @@ impl<'a> Parties<'a> {
             gap: meeting.gap,
             speed,
             restitution: self.restitution(meeting),
-            gravity_along: self.setting.fall.gravity.dot(meeting.normal),
+            gravity_along: self.pressing(meeting),
             held: [self.ball_is_held(), self.other_is_held()],
             pull: self.setting.fall.pull,
             hits: ball.hits.min(partner.hits),

@@ -14,29 +14,40 @@ pub struct Index {
     pub bounds: Bounds,
 }
 
+/// How far from its line at the start of the step a surface may be met, m.
+#[inline]
+fn margin(surface: &Surface) -> f64 {
+    surface.shape.thickness() + surface.travel()
+}
+
+/// The box around all that a stretch of a surface sweeps through.
+fn stretch(surface: &Surface, distances: [f64; 2]) -> Bounds {
+    let ([from, to], bulge) = surface.shape.chord(distances);
+    Bounds::swept(from, to, bulge + margin(surface))
+}
+
 impl Index {
     /// An index of a run of `all`.
     pub fn new(all: &[Surface], run: Range<usize>) -> Self {
         let surfaces = &all[run.clone()];
-        let stretch = |s: &Surface, from, to| Bounds::swept(s.point(from), s.point(to), s.radius);
-        let Some(bounds) = surfaces.iter().map(|s| stretch(s, 0.0, s.span[1])).reduce(Bounds::union) else {
+        let Some(bounds) = surfaces.iter().map(|s| stretch(s, [0.0, s.shape.length()])).reduce(Bounds::union) else {
             return default();
         };
         let extent = bounds.half * 2.0;
         let cells = (4 * surfaces.len()).max(BALLS_PER_JOB);
-        let length: f64 = surfaces.iter().map(|s| s.span[1]).sum();
-        let area: f64 = surfaces.iter().map(|s| 4.0 * s.radius * s.radius).sum();
+        let length: f64 = surfaces.iter().map(|s| s.shape.length()).sum();
+        let area: f64 = surfaces.iter().map(|s| 4.0 * margin(s) * (margin(s) + s.shape.length())).sum();
         let fitting = (extent.element_product() / cells as f64).sqrt().max(extent.max_element() / cells as f64);
         let affordable = (4.0 * length / MOST_SURFACE_ENTRIES).max((area / MOST_SURFACE_ENTRIES).sqrt());
         let size = fitting.max(affordable).max(limits::RADIUS.min);
         let mut grid = BoxGrid::default();
         grid.reset(Cells::new(bounds, size, 4 * cells));
         for (index, surface) in run.zip(surfaces) {
-            // A slanted line is listed piece by piece, since its box is mostly empty.
-            let pieces = (surface.span[1] / size).ceil().max(1.0);
-            let at = |piece: u32| surface.span[1] * f64::from(piece) / pieces;
+            // A slanted or curved line is listed piece by piece, since its box is mostly empty.
+            let pieces = (surface.shape.length() / size.max(margin(surface))).ceil().max(1.0);
+            let at = |piece: u32| surface.shape.length() * f64::from(piece) / pieces;
             for piece in 0..pieces as u32 {
-                grid.insert(index as u32 | SURFACE, &stretch(surface, at(piece), at(piece + 1)));
+                grid.insert(index as u32 | SURFACE, &stretch(surface, [at(piece), at(piece + 1)]));
             }
         }
         Self { grid, bounds }
@@ -46,7 +57,7 @@ impl Index {
         self.grid.is_empty()
     }
 
-    /// Appends the keys of those of its surfaces that a ball in `tube` can touch.
+    /// Appends the keys of those of its surfaces that a ball in `tube` can touch during the step.
     #[inline]
     pub fn near(&self, all: &[Surface], tube: Tube, found: &mut Vec<u32>) {
         let bounds = tube.bounds();
@@ -57,8 +68,8 @@ impl Index {
         let reach = tube.radius + (tube.to - tube.from).abs().element_sum() / 2.0;
         self.grid.for_each_near(&bounds, |key| {
             let surface = &all[(key & !SURFACE) as usize];
-            let distance_squared = surface.nearest(bounds.centre).distance_squared(bounds.centre);
-            if distance_squared <= (reach + surface.radius) * (reach + surface.radius) {
+            let farthest = reach + margin(surface);
+            if surface.shape.nearest(bounds.centre).distance_squared(bounds.centre) <= farthest * farthest {
                 found.push(key);
             }
         });

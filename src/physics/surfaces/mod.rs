@@ -1,41 +1,67 @@
-//! Everything fixed that a ball can hit. The room and every kind of obstacle become [`Surface`]s,
+//! Everything but balls that a ball can hit. The room and every kind of obstacle become [`Surface`]s,
 //! which are all that the solver knows of them.
 
+mod approach;
 mod clearance;
+mod fixture;
 mod index;
 mod joining;
+mod line;
+mod moving;
 mod obstacles;
 mod stairs;
 mod surface;
+mod sweep;
 mod walls;
 
 pub use clearance::Clearance;
+pub use fixture::{Fixture, Fixtures};
+pub use line::Line;
+pub use moving::move_obstacles;
 pub use obstacles::collide_with_obstacles;
 pub use stairs::{collide_with_stairs, stair_outline};
-pub use surface::{Piece, Surface};
-pub use walls::{bounce_off_fixed, bounce_off_walls_and_floor};
+pub use surface::{Hop, Piece, Shape, Spot, Surface};
+pub use sweep::Sweep;
+pub use walls::{bounce_off_surface, bounce_off_walls_and_floor, sides};
 
 use super::broad_phase::Tube;
-use super::packing::mix;
-use super::{Obstacle, Obstacles, Physics, Room, Stage, Stairs, StepReport, SurfaceKind};
+use super::changes::Changes;
+use super::{Belt, CollisionLayers, Friction, Motion, NoWalls, Physics, Placement, Pose, Room, Sensor};
+use super::{Stage, StepReport, SurfaceKind};
+use bevy::ecs::entity::EntityHashSet;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use index::Index;
+use stairs::Staircase;
 
 /// Marks the key of a surface, where a ball's slot could stand too.
 const SURFACE: u32 = 1 << 31;
 
 #[derive(Resource, Default)]
 pub struct Surfaces {
-    /// The sides of the room, then the edges of stairs, then the rest.
+    /// The sides of the room, the edges of stairs, the other fixed surfaces, and then those that move.
     all: Vec<Surface>,
-    room: Room,
-    /// What the surfaces were made from.
-    obstacles: Vec<(Entity, Obstacle)>,
-    staircases: Vec<Stairs>,
+    first_moving: usize,
+    /// The room, unless it has no walls.
+    room: Option<Room>,
+    /// What the fixed surfaces were made from.
+    fixed: Vec<Fixture>,
+    /// Those that stand still, and then those that move.
+    staircases: Vec<Staircase>,
     stair_index: Index,
     obstacle_index: Index,
+    moving_index: Index,
+    /// Of the fixed surfaces, and of all.
+    fixed_digest: u64,
     digest: u64,
+    /// The obstacles that have ever moved. Their surfaces are made anew for each step.
+    movers: Vec<Entity>,
+    obstacle_count: usize,
+    may_have_changed: bool,
+    /// Some obstacle has [`CollisionLayers`] of its own.
+    pub has_layers: bool,
+    /// Some obstacle has a [`Friction`] of its own.
+    pub has_frictions: bool,
 }
 
 #[inline]
@@ -54,9 +80,14 @@ impl Surfaces {
         ((key & !SURFACE) as usize) < self.all.len()
     }
 
-    /// Differs when any obstacle does.
+    /// Differs when anything does that a ball may be at rest on.
     pub fn digest(&self) -> u64 {
         self.digest
+    }
+
+    /// The room that balls must fit in.
+    pub fn room(&self) -> Room {
+        self.room.unwrap_or(Room::BOUNDLESS)
     }
 
     /// Appends the keys of all surfaces that a ball in `tube` can touch.
@@ -66,73 +97,106 @@ impl Surfaces {
         if self.all.len() > walls::SIDES {
             self.stairs_near(tube, found);
             self.obstacle_index.near(&self.all, tube, found);
+            self.moving_index.near(&self.all, tube, found);
         }
     }
 
-    /// If a ball's centre is within a solid: the nearest place outside.
+    /// If a ball's centre is within a solid when the step ends: the nearest place outside.
     /// `clearance` says how far from a face to put the centre, given how far it was behind it.
-    pub fn way_out(&self, centre: DVec2, radius: f64, clearance: impl Fn(f64) -> f64 + Copy) -> Option<DVec2> {
-        let through_stairs = |stairs| stairs::way_out(stairs, centre, radius, &self.room, clearance);
-        walls::way_out(&self.room, centre, clearance).or_else(|| self.staircases.iter().find_map(through_stairs))
+    pub fn way_out(
+        &self,
+        centre: DVec2,
+        radius: f64,
+        layers: CollisionLayers,
+        clearance: impl Fn(f64) -> f64 + Copy,
+    ) -> Option<DVec2> {
+        let into_room = |centre| walls::way_out(&self.room?, centre, clearance);
+        let staircases = self.staircases.iter().filter(|staircase| staircase.layers.meets(layers));
+        let off_stairs = |centre| staircases.clone().find_map(|one| one.way_out(centre, radius, self.room, clearance));
+        let way_out = |centre: &DVec2| into_room(*centre).or_else(|| off_stairs(*centre));
+        // The way out of one solid may lead into another. The room has the last word.
+        let outside = std::iter::successors(way_out(&centre), way_out).take(self.staircases.len() + 2).last()?;
+        into_room(outside).or(Some(outside))
     }
 
-    /// The number of solids that a ball can be within.
-    pub fn solids(&self) -> usize {
-        1 + self.staircases.len()
-    }
-
-    fn set_room(&mut self, room: &Room, physics: &Physics) {
+    fn set_room(&mut self, room: &Room, has_walls: bool, physics: &Physics) {
         self.all.splice(..self.all.len().min(walls::SIDES), walls::sides(room, physics));
-        self.room = *room;
+        self.room = has_walls.then_some(*room);
     }
 
-    fn set_obstacles(&mut self, obstacles: Vec<(Entity, Obstacle)>) {
-        let mut parts = Vec::new();
-        self.staircases.clear();
-        for (entity, obstacle) in obstacles.iter().filter(|(_, obstacle)| obstacle.check().is_ok()) {
-            let piece =
-                Piece { start: 0.0, restitution: obstacle.restitution(), kind: obstacle.kind(), entity: Some(*entity) };
-            parts.extend(obstacle.outline().into_iter().map(|outline| Surface::new(outline, piece)));
-            if let Obstacle::Stairs(stairs) = obstacle {
-                self.staircases.push(*stairs);
-            }
-        }
+    fn set_fixed(&mut self, fixed: Vec<Fixture>) {
         let is_stairs = |surface: &Surface| surface.pieces.iter().any(|piece| piece.kind == SurfaceKind::Stairs);
-        let (edges, others): (Vec<_>, Vec<_>) = joining::join_lines(parts).into_iter().partition(is_stairs);
+        let joined = joining::join(fixed.iter().flat_map(|fixture| fixture.parts(fixture.placement)));
+        let (edges, others): (Vec<_>, Vec<_>) = joined.into_iter().partition(is_stairs);
         let first_other = walls::SIDES + edges.len();
         self.all.truncate(walls::SIDES);
         self.all.extend(edges.into_iter().chain(others));
+        self.first_moving = self.all.len();
         self.stair_index = Index::new(&self.all, walls::SIDES..first_other);
         self.obstacle_index = Index::new(&self.all, first_other..self.all.len());
-        self.digest = self.all[walls::SIDES..].iter().fold(0, |digest, surface| {
-            let Surface { origin, along, span, radius, pieces } = surface;
-            let shape = mix(digest, [origin.x, origin.y, along.x, along.y, span[1], *radius]);
-            pieces.iter().fold(shape, |digest, piece| mix(digest, [piece.start, piece.restitution]))
-        });
-        self.obstacles = obstacles;
+        self.fixed_digest = self.all[walls::SIDES..].iter().fold(0, |digest, surface| surface.digest(digest));
+        self.staircases = fixed.iter().filter_map(|fixture| Staircase::of(fixture, None)).collect();
+        self.fixed = fixed;
+    }
+
+    fn set_moving(&mut self, mut moving: Vec<(Fixture, &Pose)>) {
+        self.all.truncate(self.first_moving.max(walls::SIDES));
+        self.first_moving = self.all.len();
+        self.staircases.retain(|staircase| !staircase.moves());
+        moving.sort_by_cached_key(|(fixture, _)| fixture.rank());
+        for (fixture, pose) in moving {
+            let start: Placement = pose.last_step.map_or(fixture.placement, |(start, _)| start);
+            self.all.extend(fixture.surfaces(start, pose.last_step.map(|(_, sweep)| sweep)));
+            self.staircases.extend(Staircase::of(&fixture, Some(start)));
+        }
+        self.moving_index = Index::new(&self.all, self.first_moving..self.all.len());
+        // A surface that is moving wakes the balls near it by itself.
+        let standing = self.all[self.first_moving..].iter().filter(|surface| surface.sweep().is_none());
+        let of_fixed = self.fixed_digest ^ u64::from(self.room.is_some());
+        self.digest = standing.fold(of_fixed, |digest, surface| surface.digest(digest));
     }
 }
+
+type BesideObstacles<'w, 's> = (
+    Changes<'w, 's, Friction, With<Pose>>,
+    Changes<'w, 's, Belt>,
+    Changes<'w, 's, Motion>,
+    Changes<'w, 's, CollisionLayers, With<Pose>>,
+    Changes<'w, 's, Sensor>,
+);
 
 /// Turns the room and the obstacles into surfaces. An invalid obstacle is reported and left out.
 pub fn update_surfaces(
     mut surfaces: ResMut<Surfaces>,
-    (room, physics): (Res<Room>, Res<Physics>),
-    obstacles: Obstacles,
-    mut reported: Local<Vec<Entity>>,
+    (room, no_walls, physics): (Res<Room>, Option<Res<NoWalls>>, Res<Physics>),
+    fixtures: Fixtures,
+    (mut frictions, mut belts, mut motions, mut layers, mut sensors): BesideObstacles,
+    mut reported: Local<EntityHashSet>,
     mut report: ResMut<StepReport>,
 ) {
-    surfaces.set_room(&room, &physics);
-    if !obstacles.iter().eq(surfaces.obstacles.iter().cloned()) {
+    surfaces.set_room(&room, no_walls.is_none(), &physics);
+    surfaces.has_layers = !layers.is_empty();
+    surfaces.has_frictions = !frictions.is_empty();
+    let may_have_changed = frictions.any() | belts.any() | motions.any() | layers.any() | sensors.any();
+    if std::mem::take(&mut surfaces.may_have_changed) || may_have_changed {
         let were_invalid = std::mem::take(&mut *reported);
-        for (entity, obstacle) in obstacles.iter() {
-            if let Err(reason) = obstacle.check() {
-                if !were_invalid.contains(&entity) {
-                    warn!("obstacle {entity} is set aside: {reason}");
+        let mut fixed = Vec::new();
+        for (fixture, pose) in fixtures.all() {
+            if let Err(reason) = fixture.check() {
+                if !were_invalid.contains(&fixture.entity) {
+                    warn!("obstacle {} is set aside: {reason}", fixture.entity);
                 }
-                reported.push(entity);
+                reported.insert(fixture.entity);
+            } else if !pose.has_moved && !fixture.is_sensor {
+                fixed.push(fixture);
             }
         }
-        surfaces.set_obstacles(obstacles.iter().collect());
+        if fixed != surfaces.fixed {
+            surfaces.set_fixed(fixed);
+        }
     }
+    let moving = surfaces.movers.iter().filter_map(|&entity| fixtures.get(entity));
+    let moving = moving.filter(|(fixture, _)| !fixture.is_sensor).collect();
+    surfaces.set_moving(moving);
     report.lap(Stage::Surfaces);
 }

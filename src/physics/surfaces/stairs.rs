@@ -1,40 +1,50 @@
 //! Staircases, and how a ball bounces down them.
 //!
 //! A staircase is solid within its outline of treads and risers. [`collide_with_stairs`] works out
-//! when each ball's flight will reach one. The ball then bounces [as off the floor](super::bounce_off_fixed),
+//! when each ball's flight will reach one. The ball then bounces [as off the floor](super::bounce_off_surface),
 //! with the stairs' restitution: straight up from a tread, sideways from a riser, and from a corner
 //! along the line to its own centre.
 
-use super::Surfaces;
-use crate::physics::broad_phase::{Pair, Picked, Tube};
+use super::{Fixture, Line, Surfaces};
+use crate::physics::broad_phase::{Bounds, Pair, Picked, Tube};
 use crate::physics::solver::NarrowPhase;
 use crate::physics::tolerances::SLOP;
-use crate::physics::{Outline, Room, Stairs};
+use crate::physics::{CollisionLayers, Obstacle, Outline, Placement, Room, Stairs};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-/// The back of the stairs, then each tread and the riser below it.
+/// The solid within an outline of stairs.
+pub struct Staircase {
+    stairs: Stairs,
+    /// At the end of the step, and at its start if it is one that moves.
+    placement: Placement,
+    start: Option<Placement>,
+    bounds: Bounds,
+    pub layers: CollisionLayers,
+}
+
+/// Each tread and the riser below it, and then the underside and the back.
 pub fn stair_outline(stairs: &Stairs) -> Vec<Outline> {
     let steps = stairs.steps_above_floor();
-    let mut corners = vec![stairs.top_left.with_y(0.0)];
+    let mut corners = Vec::new();
     for step in 0..steps {
         let left = stairs.tread(step);
         corners.extend([left, left.with_x(stairs.tread(step + 1).x)]);
     }
     if steps > 0 {
-        corners.push(stairs.tread(steps).with_y(0.0));
+        corners.extend([stairs.tread(steps).with_y(0.0), stairs.top_left.with_y(0.0), stairs.top_left]);
     }
     corners.windows(2).map(|ends| Outline::line(ends[0], ends[1])).collect()
 }
 
 /// Schedules each ball's bounce off a tread, a riser or a corner, or rests it there.
 pub fn collide_with_stairs(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhase) {
-    if surfaces.stair_index.is_empty() {
+    let Some(bounds) = surfaces.staircases.iter().map(|staircase| staircase.bounds).reduce(Bounds::union) else {
         return;
-    }
-    narrow_phase.for_each_ball(Picked::Entering(surfaces.stair_index.bounds), |collider, slot, tube, edges| {
+    };
+    narrow_phase.for_each_ball(Picked::Entering(bounds), |collider, slot, tube, edges| {
         let ball = collider.ball(slot);
-        if surfaces.staircases.iter().any(|stairs| traps(stairs, ball.position, ball.radius, &surfaces.room)) {
+        if surfaces.staircases.iter().any(|staircase| staircase.traps(ball.position, ball.radius, surfaces.room)) {
             collider.note_in_solid(slot);
         }
         surfaces.stairs_near(tube, edges);
@@ -45,14 +55,64 @@ pub fn collide_with_stairs(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhas
 }
 
 impl Surfaces {
-    /// Appends the keys of the edges that a ball in `tube` can touch from outside the stairs.
+    /// Appends the keys of the fixed edges that a ball in `tube` can touch from outside the stairs.
     #[inline]
     pub(super) fn stairs_near(&self, tube: Tube, found: &mut Vec<u32>) {
         let before = found.len();
         self.stair_index.near(&self.all, tube, found);
-        if found.len() > before && self.staircases.iter().any(|stairs| stairs.contains(tube.from)) {
+        if found.len() > before && self.staircases.iter().any(|staircase| staircase.contains(tube.from)) {
             found.truncate(before);
         }
+    }
+}
+
+impl Staircase {
+    /// The solid of a fixture, if that is stairs.
+    pub fn of(fixture: &Fixture, start: Option<Placement>) -> Option<Self> {
+        let Obstacle::Stairs(stairs) = fixture.obstacle else { return None };
+        let [low, high] = fixture.bounds();
+        let bounds = Bounds::swept(low, high, 0.0);
+        Some(Self { stairs, placement: fixture.placement, start, bounds, layers: fixture.layers })
+    }
+
+    pub fn moves(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// Whether a point is in it at the start of the step.
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.stairs.contains(self.start.unwrap_or(self.placement).inverse().apply(point))
+    }
+
+    /// The room, if there is one and it stands on its floor.
+    fn stands_in(&self, room: Option<Room>) -> Option<Room> {
+        room.filter(|_| self.placement == Placement::IDENTITY)
+    }
+
+    fn traps(&self, centre: DVec2, radius: f64, room: Option<Room>) -> bool {
+        self.stands_in(room).map_or_else(|| self.contains(centre), |room| traps(&self.stairs, centre, radius, &room))
+    }
+
+    /// For a ball that it traps when the step ends: the nearest place outside.
+    pub fn way_out(
+        &self,
+        centre: DVec2,
+        radius: f64,
+        room: Option<Room>,
+        clearance: impl Fn(f64) -> f64,
+    ) -> Option<DVec2> {
+        if let Some(room) = self.stands_in(room) {
+            return way_out_in_room(&self.stairs, centre, radius, &room, clearance);
+        }
+        let centre = Some(self.placement.inverse().apply(centre)).filter(|centre| self.stairs.contains(*centre))?;
+        let exit = |edge: Outline| {
+            let Outline::Line { from, to, .. } = edge else { return None };
+            let edge = Line::new(from, to, 0.0);
+            let depth = edge.nearest(centre).distance(centre);
+            Some((depth, edge.nearest(centre) + edge.along.perp() * clearance(depth)))
+        };
+        let nearest = stair_outline(&self.stairs).into_iter().filter_map(exit).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map(|(_, exit)| self.placement.apply(exit))
     }
 }
 
@@ -83,7 +143,7 @@ fn traps(stairs: &Stairs, centre: DVec2, radius: f64, room: &Room) -> bool {
 }
 
 /// For a ball that a staircase traps: the nearest place outside that has room for it.
-pub fn way_out(
+fn way_out_in_room(
     stairs: &Stairs,
     centre: DVec2,
     radius: f64,

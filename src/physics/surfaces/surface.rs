@@ -1,23 +1,28 @@
-//! The one shape of everything fixed: a straight line, or part of one, with a radius.
+//! All that the solver knows of a wall or an obstacle. Times are in seconds into the step.
 
-use super::joining::ordered_ends;
+use super::{Line, Sweep};
 use crate::physics::gravity::{Flight, FreeFall};
-use crate::physics::solver::{time_to_plane, time_to_point};
-use crate::physics::{Outline, SurfaceKind};
+use crate::physics::packing::{Body, mix};
+use crate::physics::tolerances::DEEPEST;
+use crate::physics::{ArcShape, CollisionLayers, Placement, SurfaceKind};
 use bevy::math::DVec2;
 use bevy::prelude::Entity;
 
-/// A wall is an endless line, a tread or a segment a stretch of one, and a peg a point with a radius.
 #[derive(Clone, Debug)]
 pub struct Surface {
-    pub origin: DVec2,
-    /// The unit vector along the line. A wall has the room on its left.
-    pub along: DVec2,
-    /// Where the line starts and ends, m from `origin`.
-    pub span: [f64; 2],
-    pub radius: f64,
+    /// Where it is at the start of the step.
+    pub shape: Shape,
     /// The obstacles that it is made of, in order along it. There is at least one.
     pub pieces: Vec<Piece>,
+    pub layers: CollisionLayers,
+    /// How it moves, and the farthest that this takes any of it in the step, m.
+    movement: Option<Box<(Sweep, f64)>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Line(Line),
+    Arc(ArcShape),
 }
 
 /// The stretch of a surface that one obstacle, or one side of the room, accounts for.
@@ -26,104 +31,230 @@ pub struct Piece {
     /// Where it starts, m along the surface.
     pub start: f64,
     pub restitution: f64,
+    /// Infinite if it states none.
+    pub friction: f64,
+    /// m/s.
+    pub belt: f64,
     pub kind: SurfaceKind,
     pub entity: Option<Entity>,
 }
 
+/// The point of a surface that is nearest to something, and how it moves but for any belt.
+#[derive(Clone, Copy)]
+pub struct Nearest {
+    pub point: DVec2,
+    pub velocity: DVec2,
+    /// rad/s.
+    pub spin: f64,
+}
+
+/// A ball's centre at one moment.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub centre: DVec2,
+    pub time: f64,
+}
+
+/// A ball's straight way from one spot to another.
+#[derive(Clone, Copy)]
+pub struct Hop {
+    pub from: Spot,
+    pub to: Spot,
+    pub radius: f64,
+}
+
+impl Hop {
+    /// The way that a ball goes from its own time `until` a later one.
+    #[inline]
+    pub fn of(ball: &Body, fall: &FreeFall, until: f64) -> Self {
+        let to = Spot { centre: fall.at(ball, until).position, time: until };
+        Self { from: Spot { centre: ball.position, time: ball.time }, to, radius: ball.radius }
+    }
+}
+
+impl Shape {
+    #[inline]
+    pub fn nearest(&self, point: DVec2) -> DVec2 {
+        match self {
+            Self::Line(line) => line.nearest(point),
+            Self::Arc(arc) => arc.nearest(point),
+        }
+    }
+
+    /// How far it reaches out from its line, m.
+    #[inline]
+    pub fn thickness(&self) -> f64 {
+        if let Self::Line(line) = self { line.radius } else { 0.0 }
+    }
+
+    pub fn length(&self) -> f64 {
+        match self {
+            Self::Line(line) => line.span[1],
+            Self::Arc(arc) => arc.angle * arc.radius,
+        }
+    }
+
+    /// The two ends of the stretch between two distances along it, and the most that it bulges, m.
+    pub fn chord(&self, distances: [f64; 2]) -> ([DVec2; 2], f64) {
+        match self {
+            Self::Line(line) => (distances.map(|distance| line.point(distance)), 0.0),
+            Self::Arc(arc) => {
+                let bulge = ((distances[1] - distances[0]).powi(2) / (8.0 * arc.radius)).min(2.0 * arc.radius);
+                (distances.map(|distance| arc.point(distance / arc.radius)), bulge)
+            }
+        }
+    }
+}
+
+impl Piece {
+    /// All that decides how it acts.
+    pub fn values(&self) -> [f64; 4] {
+        [self.start, self.restitution, self.friction, self.belt]
+    }
+}
+
 impl Surface {
-    pub fn new(Outline { from, to, radius }: Outline, piece: Piece) -> Self {
-        let (from, to) = ordered_ends(from, to);
-        let along = (to - from).normalize_or(DVec2::X);
-        Self { origin: from, along, span: [0.0, from.distance(to)], radius, pieces: vec![piece] }
+    pub fn new(shape: Shape, pieces: Vec<Piece>, layers: CollisionLayers) -> Self {
+        Self { shape, pieces, layers, movement: None }
+    }
+
+    /// The same surface put somewhere else, from where it may go on to `sweep`.
+    pub fn placed(self, placement: Placement, sweep: Option<Sweep>) -> Self {
+        let (shape, middle, extent) = match self.shape {
+            Shape::Line(line) => {
+                let line =
+                    Line { origin: placement.apply(line.origin), along: placement.turn.rotate(line.along), ..line };
+                (Shape::Line(line), line.point(line.span[1] / 2.0), line.span[1] / 2.0)
+            }
+            Shape::Arc(arc) => (Shape::Arc(arc.placed(placement)), placement.apply(arc.centre), arc.radius),
+        };
+        Self { shape, movement: sweep.map(|sweep| Box::new((sweep, sweep.travel(middle, extent)))), ..self }
+    }
+
+    #[inline]
+    pub fn sweep(&self) -> Option<&Sweep> {
+        self.movement.as_deref().map(|(sweep, _)| sweep)
+    }
+
+    /// The farthest that any of it goes in the step, m.
+    #[inline]
+    pub fn travel(&self) -> f64 {
+        self.movement.as_deref().map_or(0.0, |(_, travel)| *travel)
     }
 
     /// Whether it is a side of the room.
     #[inline]
     pub fn is_wall(&self) -> bool {
-        self.span[1] == f64::INFINITY
+        matches!(self.shape, Shape::Line(line) if line.is_endless())
     }
 
+    /// Its line, if it is straight and stands still.
     #[inline]
-    pub fn point(&self, distance: f64) -> DVec2 {
-        self.origin + self.along * distance
+    pub fn fixed_line(&self) -> Option<&Line> {
+        if let (Shape::Line(line), None) = (&self.shape, &self.movement) { Some(line) } else { None }
     }
 
-    /// How far along the line the point nearest to `point` is, m.
+    /// Where a centre would have to be for the surface to see it alike at the start of the step.
     #[inline]
-    fn foot(&self, point: DVec2) -> f64 {
-        (point - self.origin).dot(self.along).max(self.span[0]).min(self.span[1])
+    pub fn seen(&self, Spot { centre, time }: Spot) -> DVec2 {
+        self.sweep().map_or(centre, |sweep| sweep.at(time).placement.inverse().apply(centre))
     }
 
-    #[inline]
-    pub fn nearest(&self, point: DVec2) -> DVec2 {
-        self.point(self.foot(point))
-    }
-
-    /// How far `point` is from it, m.
-    #[inline]
-    pub fn distance_to(&self, point: DVec2) -> f64 {
-        self.nearest(point).distance(point) - self.radius
-    }
-
-    /// The piece that is nearest to `point`.
-    #[inline]
-    pub fn piece_at(&self, point: DVec2) -> &Piece {
-        &self.pieces[self.pieces[1..].partition_point(|piece| piece.start <= self.foot(point))]
-    }
-
-    /// The distance of `point` to the left of the line, m.
-    #[inline]
-    pub fn height(&self, point: DVec2) -> f64 {
-        self.along.perp_dot(point - self.origin)
-    }
-
-    /// Whether the straight way from one point to another goes through the line.
-    pub fn is_crossed(&self, from: DVec2, to: DVec2) -> bool {
-        let (before, after) = (self.height(from), self.height(to));
-        before * after < 0.0 && self.is_beside(from.lerp(to, before / (before - after)))
-    }
-
-    /// Whether `point` is beside the line rather than past an end.
-    #[inline]
-    fn is_beside(&self, point: DVec2) -> bool {
-        let distance = (point - self.origin).dot(self.along);
-        distance > self.span[0] && distance < self.span[1]
-    }
-
-    /// How long a ball of `radius` flies until it touches a face or an end, if that is within `horizon`.
-    pub fn time_of_impact(&self, ball: Flight, radius: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
-        let reach = radius + self.radius;
-        let to_face = |side: f64| self.time_to_face(side, ball, reach, fall, horizon);
-        if self.is_wall() {
-            return to_face(1.0);
+    #[inline(always)]
+    pub fn nearest(&self, spot: Spot) -> Nearest {
+        match self.fixed_line() {
+            Some(line) => Nearest { point: line.nearest(spot.centre), velocity: DVec2::ZERO, spin: 0.0 },
+            None => self.nearest_of_any(spot),
         }
-        let to_end = |end: f64| self.time_to_end(end, ball, reach, fall, horizon);
-        if self.span[0] == self.span[1] {
-            return to_end(0.0);
-        }
-        [to_face(1.0), to_face(-1.0), to_end(self.span[0]), to_end(self.span[1])].into_iter().flatten().reduce(f64::min)
     }
 
-    /// The same for one face: the left if `side` is 1, and the right if it is −1.
-    #[inline]
-    fn time_to_face(&self, side: f64, ball: Flight, reach: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
-        let outwards = self.along.perp() * side;
-        let height = side * self.height(ball.position);
-        // A ball that has sunk in bounces from where it is.
-        let has_sunk = height > 0.0 && height < reach && self.is_beside(ball.position);
-        let gap = if has_sunk { 0.0 } else { height - reach };
-        time_to_plane(gap, ball.velocity.dot(outwards), ball.acceleration.dot(outwards), fall, horizon)
-            .filter(|&time| self.is_beside(fall.after(ball, time).position))
-    }
-
-    /// The same for the end that is `end` metres along.
-    #[inline]
-    fn time_to_end(&self, end: f64, ball: Flight, reach: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
-        let from_end = Flight { position: ball.position - self.point(end), ..ball };
-        // A ball that has sunk in is also within reach of an end that it merely hops towards.
-        let is_leaving_face = |then: Flight| {
-            self.is_beside(then.position) && self.height(then.position) * self.along.perp_dot(then.velocity) > 0.0
+    #[inline(never)]
+    fn nearest_of_any(&self, Spot { centre, time }: Spot) -> Nearest {
+        let Some(moment) = self.sweep().map(|sweep| sweep.at(time)) else {
+            return Nearest { point: self.shape.nearest(centre), velocity: DVec2::ZERO, spin: 0.0 };
         };
-        time_to_point(from_end, reach, fall, horizon).filter(|&time| !is_leaving_face(fall.after(ball, time)))
+        let point = moment.placement.apply(self.shape.nearest(moment.placement.inverse().apply(centre)));
+        let rim = point + (centre - point).normalize_or_zero() * self.shape.thickness();
+        Nearest { point, velocity: moment.velocity_at(rim), spin: moment.spin }
+    }
+
+    /// How far a centre is from it, m.
+    #[inline]
+    pub fn distance_to(&self, spot: Spot) -> f64 {
+        let centre = self.seen(spot);
+        self.shape.nearest(centre).distance(centre) - self.shape.thickness()
+    }
+
+    /// The piece that is nearest to a centre.
+    #[inline]
+    pub fn piece_at(&self, spot: Spot) -> &Piece {
+        match &self.shape {
+            Shape::Line(line) if self.pieces.len() > 1 => {
+                let foot = line.foot(self.seen(spot));
+                &self.pieces[self.pieces[1..].partition_point(|piece| piece.start <= foot)]
+            }
+            _ => &self.pieces[0],
+        }
+    }
+
+    /// Whether a centre that goes straight from one spot to another gets to its other side.
+    pub fn is_crossed(&self, from: Spot, to: Spot) -> bool {
+        match &self.shape {
+            Shape::Line(line) => line.is_crossed(self.seen(from), self.seen(to)),
+            Shape::Arc(arc) => arc.is_crossed(self.seen(from), self.seen(to)),
+        }
+    }
+
+    /// Whether a hop would take a ball deeper into it than any may be.
+    pub fn is_sunk_into(&self, Hop { from, to, radius }: Hop) -> bool {
+        self.distance_to(to) < (1.0 - DEEPEST) * radius || self.is_crossed(from, to)
+    }
+
+    /// Whether it stops dead between two times.
+    #[inline]
+    pub fn stops_within(&self, from: f64, to: f64) -> bool {
+        self.sweep().is_some_and(|sweep| (from..to).contains(&sweep.stop))
+    }
+
+    /// The acceleration, m/s², with which its curve and its motion press a ball against it during the next
+    /// `duration` seconds, gravity aside. In a bowl that is v² / R, and on a plate its own acceleration.
+    #[inline(always)]
+    pub fn pressing(&self, spot: Spot, velocity: DVec2, duration: f64) -> f64 {
+        if self.fixed_line().is_some() { 0.0 } else { self.pressing_of_any(spot, velocity, duration) }
+    }
+
+    #[inline(never)]
+    fn pressing_of_any(&self, spot: Spot, velocity: DVec2, duration: f64) -> f64 {
+        // A sudden stop is an impact, and no acceleration. Just before one, the past stands for the future.
+        let duration = if self.stops_within(spot.time, spot.time + duration) { -duration } else { duration };
+        let nearest = self.nearest(spot);
+        let (normal, distance) = (nearest.point - spot.centre).normalize_and_length();
+        let sliding = velocity - normal * normal.dot(velocity - nearest.velocity);
+        let later = Spot { centre: spot.centre + sliding * duration, time: spot.time + duration };
+        let offset = self.nearest(later).point - later.centre;
+        2.0 * (distance - offset.length().copysign(offset.dot(normal))) / (duration * duration)
+    }
+
+    /// How long a ball of `radius` flies from `now` until it touches, if that is within `horizon`.
+    #[inline]
+    pub fn time_of_impact(&self, ball: Flight, radius: f64, fall: &FreeFall, now: f64, horizon: f64) -> Option<f64> {
+        match self.fixed_line() {
+            Some(line) => line.time_of_impact(ball, radius, fall, horizon),
+            None => self.approach(ball, radius, fall, now, horizon),
+        }
+    }
+
+    /// Stirs all that it is into a digest.
+    pub fn digest(&self, digest: u64) -> u64 {
+        let numbers = match self.shape {
+            Shape::Line(Line { origin, along, span, radius }) => {
+                [origin.x, origin.y, along.x, along.y, span[1], radius]
+            }
+            Shape::Arc(ArcShape { centre, radius, ends: [start, _], angle }) => {
+                [centre.x, centre.y, start.x, start.y, angle, -radius]
+            }
+        };
+        let layers = [self.layers.member_of, self.layers.collides_with].map(f64::from);
+        self.pieces.iter().fold(mix(mix(digest, numbers), layers), |digest, piece| mix(digest, piece.values()))
     }
 }

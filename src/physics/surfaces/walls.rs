@@ -1,14 +1,14 @@
 //! The floor, the walls and the ceiling, and how a ball bounces off them.
 //!
 //! Each side is an endless line. [`bounce_off_walls_and_floor`] works out when each ball's flight will
-//! reach one. At that time, in its turn among all impacts, the ball gets [`bounce_off_fixed`]. If the
+//! reach one. At that time, in its turn among all impacts, the ball gets [`bounce_off_surface`]. If the
 //! rebound would be too small to matter, it rests on the side instead.
 
-use super::{Piece, SURFACE, Surface, Surfaces};
+use super::{Line, Piece, SURFACE, Shape, Surface, Surfaces};
 use crate::physics::broad_phase::{Bounds, Pair, Picked, Tube};
 use crate::physics::packing::Body;
-use crate::physics::solver::{NarrowPhase, collide};
-use crate::physics::{Physics, Room, SurfaceKind};
+use crate::physics::solver::{Grip, NarrowPhase, collide};
+use crate::physics::{CollisionLayers, Physics, Room, SurfaceKind};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -16,12 +16,10 @@ pub const SIDES: usize = 4;
 
 /// The floor, the left wall, the right wall and the ceiling, each with its restitution.
 pub fn sides(room: &Room, physics: &Physics) -> [Surface; SIDES] {
-    let side = |origin, along, restitution, kind| Surface {
-        origin,
-        along,
-        span: [f64::NEG_INFINITY, f64::INFINITY],
-        radius: 0.0,
-        pieces: vec![Piece { start: f64::NEG_INFINITY, restitution, kind, entity: None }],
+    let side = |origin, along, restitution, kind| {
+        let line = Line { origin, along, span: [f64::NEG_INFINITY, f64::INFINITY], radius: 0.0 };
+        let piece = Piece { start: line.span[0], restitution, friction: f64::INFINITY, belt: 0.0, kind, entity: None };
+        Surface::new(Shape::Line(line), vec![piece], CollisionLayers::ALL)
     };
     [
         side(DVec2::ZERO, DVec2::X, physics.floor_restitution, SurfaceKind::Floor),
@@ -33,7 +31,7 @@ pub fn sides(room: &Room, physics: &Physics) -> [Surface; SIDES] {
 
 /// Schedules each ball's bounce off a side of the room, or rests it there.
 pub fn bounce_off_walls_and_floor(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhase) {
-    let room = &surfaces.room;
+    let Some(room) = &surfaces.room else { return };
     let far_corner = DVec2::new(room.width, room.headroom().min(f32::MAX.into()));
     narrow_phase.for_each_ball(Picked::Leaving(DVec2::ZERO, far_corner), |collider, slot, tube, sides| {
         if is_behind_a_side(room, tube.from) {
@@ -46,13 +44,13 @@ pub fn bounce_off_walls_and_floor(surfaces: Res<Surfaces>, mut narrow_phase: Nar
     });
 }
 
-/// Bounces a ball off something fixed that lies along `normal` from its centre. It leaves at
-/// `restitution` times the speed at which it closed, and friction trades its slip for spin. Returns
-/// the normal impulse, N s.
+/// Bounces a ball off a surface that lies along `normal` from its centre and moves at `velocity`. It
+/// leaves at `restitution` times the speed at which it closed, and friction trades its slip for spin.
+/// Returns the normal impulse, N s.
 #[inline]
-pub fn bounce_off_fixed(ball: &mut Body, normal: DVec2, restitution: f64, friction: f64) -> f64 {
-    let rebound = restitution * ball.velocity.dot(normal);
-    collide(ball, &mut { Body::FIXED }, normal, rebound, friction)
+pub fn bounce_off_surface(ball: &mut Body, normal: DVec2, velocity: DVec2, restitution: f64, grip: Grip) -> f64 {
+    let rebound = restitution * (ball.velocity - velocity).dot(normal);
+    collide(ball, &mut Body { velocity, ..Body::FIXED }, normal, rebound, grip)
 }
 
 fn is_behind_a_side(room: &Room, centre: DVec2) -> bool {
@@ -74,11 +72,14 @@ impl Surfaces {
     /// Appends the keys of the sides that a ball in `tube` can touch from within the room.
     #[inline(always)]
     pub(super) fn walls_near(&self, tube: Tube, found: &mut Vec<u32>) {
+        let Some(room) = &self.room else { return };
         let Bounds { centre: low, half } = tube.bounds();
-        let high = DVec2::new(self.room.width, self.room.headroom()) - low;
+        let high = DVec2::new(room.width, room.headroom()) - low;
         if (low.x <= half.x) | (low.y <= half.y) | (high.x <= half.x) | (high.y <= half.y) {
             let reached = [low.y <= half.y, low.x <= half.x, high.x <= half.x, high.y <= half.y];
-            let sides = (0..SIDES).filter(|&side| reached[side] && self.all[side].height(tube.from) > 0.0);
+            let is_in_front = |side: &Line| side.height(tube.from) > 0.0;
+            let sides =
+                (0..SIDES).filter(|&side| reached[side] && self.all[side].fixed_line().is_some_and(is_in_front));
             found.extend(sides.map(|side| side as u32 | SURFACE));
         }
     }

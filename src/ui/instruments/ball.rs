@@ -2,7 +2,7 @@
 
 use super::chart::Chart;
 use crate::measure::Followed;
-use crate::physics::SolverMemory;
+use crate::physics::{Inertia, Physics, SolverMemory};
 use crate::scene::{self, Ball, BallId, Scene};
 use crate::session::Action;
 use crate::ui::form::{Form, Words, cell, row};
@@ -33,6 +33,27 @@ pub fn editor(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     form.vector(ui, Words("Velocity", "m/s", "To the right, and upwards"), &mut ball.velocity);
     form.field(ui, Words("Radius", "m", "Its mass stays the same"), &mut ball.radius);
     form.field(ui, Words("Mass", "kg", "Its size stays the same"), &mut ball.mass);
+    let laws = world.resource::<Physics>();
+    let own = [
+        (
+            Words("Restitution", "", "Its own, once typed. A pair takes the least that is stated."),
+            &mut ball.restitution,
+            laws.ball_restitution,
+        ),
+        (
+            Words("Friction", "", "Its own, once typed. A pair takes the least that is stated."),
+            &mut ball.friction,
+            laws.friction,
+        ),
+        (Words("Inertia", "m r²", "0.4 is a sphere, 0.5 a disc and 1 a hoop"), &mut ball.inertia, Inertia::DISC.0),
+    ];
+    for (words, stated, otherwise) in own {
+        let mut value = stated.unwrap_or(otherwise);
+        form.field(ui, words, &mut value);
+        if value != stated.unwrap_or(otherwise) {
+            *stated = Some(value);
+        }
+    }
     ui.separator();
     if form.submit(interface) {
         set(interface, world, id, before, ball);
@@ -89,8 +110,11 @@ fn set(interface: &mut Interface, world: &mut World, id: BallId, before: Ball, b
     interface.act(world, Action::SetBall(id, ball));
     let moved = (ball.position, ball.velocity) != (before.position, before.velocity);
     if let Some(listed) = listed.filter(|_| at_start || !moved) {
-        let kept =
-            if at_start { ball } else { Ball { radius: ball.radius, mass: ball.mass, colour: ball.colour, ..listed } };
+        let kept = if at_start {
+            ball
+        } else {
+            Ball { position: listed.position, velocity: listed.velocity, spin: listed.spin, ..ball }
+        };
         interface.edit_scene(world, |scene| Arc::make_mut(&mut scene.balls)[id.0 as usize] = kept);
     }
 }

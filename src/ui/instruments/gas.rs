@@ -2,7 +2,7 @@
 
 use super::chart::{Chart, Series};
 use super::totals::latest;
-use crate::measure::{Histogram, History, SPECIES_COUNT, rayleigh, to_digits};
+use crate::measure::{Histogram, History, SPECIES_COUNT, Sample, rayleigh, to_digits};
 use crate::physics::{Position, Velocity};
 use crate::scene::{Scene, Species};
 use crate::session::Action;
@@ -28,7 +28,9 @@ fn species_name(scene: &Scene, species: usize) -> String {
 pub fn gas(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     temperature(interface, ui, world);
     let (totals, mut room) = (latest(world), world.resource::<Scene>().room);
-    let pressure = world.resource::<History>().samples.back().map_or(0.0, |sample| sample.pressure);
+    let now = world.resource::<History>().samples.back();
+    let pressure = now.map_or(0.0, |sample| sample.pressure);
+    let area = now.and_then(|sample| sample.cylinder).map_or(room.width * room.height, |cylinder| cylinder.area);
 
     reading(
         ui,
@@ -36,7 +38,7 @@ pub fn gas(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
         to_digits(pressure, 4),
     );
     let ideal = Words("N kT / area", "N/m", "The pressure of an ideal gas. Balls that take up room press harder.");
-    reading(ui, ideal, to_digits(totals.translational / (room.width * room.height), 4));
+    reading(ui, ideal, to_digits(totals.translational / area, 4));
     let mut form = Form::default();
     parameters::room_width(&mut form, ui, &mut room, world.resource());
     if form.submit(interface) {
@@ -51,7 +53,12 @@ pub fn gas(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
             sample.totals.temperature_of(species).unwrap_or(f64::NAN)
         });
     }
-    chart.show(interface, ui, world, 110.0);
+    let start = samples.iter().find_map(|sample| Some(sample.totals.temperature() / sample.cylinder?.adiabat()));
+    if let Some(scale) = start {
+        let adiabat = |sample: &Sample| sample.cylinder.map_or(f64::NAN, |cylinder| scale * cylinder.adiabat());
+        chart.plot("adiabat", theme::TEXT, &samples, adiabat);
+    }
+    chart.show(interface, ui, world, if start.is_some() { 170.0 } else { 110.0 });
     let (mut chart, samples) =
         Chart::over_time("pressure", "Pressure, N/m", world.resource(), |sample| sample.pressure > 0.0);
     chart.plot("on the walls", theme::SERIES[2], &samples, |sample| sample.pressure);

@@ -16,11 +16,29 @@ pub fn energy(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     let now = latest(world);
     reading(ui, Words("Kinetic", "J", "Of straight motion and of spin"), significant(now.kinetic()));
     reading(ui, Words("Potential", "J", "m g h, from the floor to each ball's centre"), significant(now.potential));
-    reading(ui, Words("Total", "J", "Kinetic and potential together"), significant(now.energy()));
+    let history = world.resource::<History>();
+    let has_springs = history.samples.iter().any(|sample| sample.totals.elastic != 0.0);
+    let is_driven = history.samples.iter().any(|sample| sample.work != 0.0);
+    if has_springs {
+        reading(ui, Words("Springs", "J", "k x² / 2, for each spring"), significant(now.elastic));
+    }
+    reading(ui, Words("Total", "J", "All of these together"), significant(now.energy()));
+    if is_driven {
+        let work = history.samples.back().map_or(0.0, |sample| sample.work);
+        reading(ui, Words("Work done", "J", "On the balls, by moving obstacles and belts"), significant(work));
+        let balance = Words("Total − work", "J", "This stays the same, but for what impacts, friction and drag take");
+        reading(ui, balance, significant(now.energy() - work));
+    }
     let (mut chart, samples) = Chart::over_time("energy", "Energy, J", world.resource(), |_| true);
     chart.plot("kinetic", theme::ORANGE, &samples, |sample| sample.totals.kinetic());
     chart.plot("potential", theme::ACCENT, &samples, |sample| sample.totals.potential);
+    if has_springs {
+        chart.plot("springs", theme::SERIES[2], &samples, |sample| sample.totals.elastic);
+    }
     chart.plot("total", theme::TEXT, &samples, |sample| sample.totals.energy());
+    if is_driven {
+        chart.plot("total − work", theme::SERIES[3], &samples, |sample| sample.totals.energy() - sample.work);
+    }
     chart.show(interface, ui, world, 240.0);
 }
 

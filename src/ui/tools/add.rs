@@ -3,7 +3,7 @@
 use super::{Press, fresh_rng};
 use crate::measure::significant;
 use crate::physics::{PhysicsPlugin, PhysicsStep, Playback, Position, Workers};
-use crate::scene::{self, Ball, BallId, BallState, ClickAction, Nozzle, Scatter, Scene, Span};
+use crate::scene::{self, Ball, BallId, ClickAction, Nozzle, Poses, Scatter, Scene, Span};
 use crate::session::Action;
 use crate::ui::canvas::Canvas;
 use crate::ui::{Interface, theme};
@@ -89,7 +89,10 @@ fn preview(canvas: &Canvas, ball: &Ball, cursor: DVec2, world: &World) {
     app.insert_resource(Workers::new(1)).insert_resource(world.resource::<Scene>().clone()).add_plugins(PhysicsPlugin);
     let scratch = app.world_mut();
     scene::sync_settings(scratch);
-    let thrown = scratch.spawn(BallState::from(*ball)).id();
+    Poses::take(world).restore(scratch);
+    let mut thrown = scratch.spawn_empty();
+    scene::set_ball(&mut thrown, ball);
+    let thrown = thrown.id();
     for step in 1..=PREVIEW_STEPS {
         scratch.run_schedule(PhysicsStep);
         if let Some(position) = scratch.get::<Position>(thrown).filter(|_| step % 2 == 0) {

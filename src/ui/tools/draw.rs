@@ -31,7 +31,7 @@ impl Interface {
         canvas.line(from, to, Stroke::new(2.5, theme::ACCENT));
         if press.is_last && press.is_drag && from != to {
             let restitution = self.tools.settings.restitution;
-            self.edit_scene(world, |scene| scene.segments.push(Segment { from, to, restitution }));
+            self.edit_scene(world, |scene| scene.segments.push(Segment { from, to, restitution }.into()));
         }
     }
 
@@ -42,7 +42,7 @@ impl Interface {
                 radius: self.tools.settings.peg_radius,
                 restitution: self.tools.settings.restitution,
             };
-            self.edit_scene(world, |scene| scene.pegs.push(peg));
+            self.edit_scene(world, |scene| scene.pegs.push(peg.into()));
         }
     }
 
@@ -52,8 +52,10 @@ impl Interface {
         if !press.is_last {
             return;
         }
-        let (Scatter { radius, radius_shape, mass, mass_rule, colour, species, .. }, room) =
-            (self.tools.recipe(world), world.resource::<Scene>().room);
+        let (
+            Scatter { radius, radius_shape, mass, mass_rule, colour, species, restitution, friction, inertia, .. },
+            room,
+        ) = (self.tools.recipe(world), world.resource::<Scene>().room);
         // An emitter draws its radii evenly, so it takes the even range with the same spread.
         let spread = radius_shape.map_or(f64::INFINITY, |shape| radius.middle() * (3.0 / shape).sqrt());
         let radius =
@@ -66,8 +68,22 @@ impl Interface {
         let unit = 10_f64.powf(limit.log10().floor());
         let (position, velocity, limit) =
             (press.start.midpoint(end), DVec2::NEG_Y * speed, ((limit / unit).round() * unit) as u32);
-        let emitter =
-            Emitter { position, velocity, width, rate, limit, poured: 0, radius, mass, mass_rule, colour, species };
+        let emitter = Emitter {
+            position,
+            velocity,
+            width,
+            rate,
+            limit,
+            poured: 0,
+            radius,
+            mass,
+            mass_rule,
+            colour,
+            species,
+            restitution,
+            friction,
+            inertia,
+        };
         self.edit_scene(world, |scene| scene.emitters.push(emitter));
     }
 }

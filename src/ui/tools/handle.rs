@@ -70,7 +70,10 @@ impl Interface {
         };
         let mut scene = world.resource::<Scene>().clone();
         let count = |scene: &Scene| scene.obstacles().count() + scene.emitters.len();
-        scene.retain_obstacles(|obstacle| !obstacle.outline().iter().any(is_crossed));
+        let are_crossed: Vec<_> =
+            scene::present_fixtures(world).map(|fixture| fixture.outline().any(|part| is_crossed(&part))).collect();
+        let mut are_crossed = are_crossed.into_iter();
+        scene.retain_obstacles(|| are_crossed.next() == Some(false));
         scene.emitters.retain(|spout| {
             !is_crossed(&Outline::line(spout.position - spout.across() / 2.0, spout.position + spout.across() / 2.0))
         });

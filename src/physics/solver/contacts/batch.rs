@@ -3,8 +3,8 @@
 //! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
 //! gives the same bits.
 
+use crate::physics::materials::DISC_TURNING;
 use crate::physics::packing::{Body, State};
-use crate::physics::solver::impacts::TURNING;
 use crate::physics::tolerances::{CREEP_TIME, RECOVERY, SLIPPERY_OVERLAP, STIFFNESS};
 use fearless_simd::{Level, f32x4, f32x8, mask32x8, prelude::*};
 
@@ -55,6 +55,9 @@ pub struct Batch {
     pub rolling_impulse: Lanes,
     /// One over each radius, 1/m.
     pub curvature: [Lanes; 2],
+    /// Each contact's [`Grip`](crate::physics::solver::Grip), if the kick has none for all.
+    pub friction: Lanes,
+    pub turning: [Lanes; 2],
 }
 
 /// What all contacts of a kick share.
@@ -66,12 +69,13 @@ pub struct Kick {
     pub share: f32,
     /// The speed that gravity gives in a substep, m/s.
     pub fall_speed: f32,
-    pub friction: f32,
+    /// That of every contact, if all are alike and all balls are discs.
+    pub friction: Option<f32>,
     pub rolling_resistance: f32,
     pub simd: Level,
 }
 
-const TURN: f32 = TURNING as f32;
+const TURN: f32 = DISC_TURNING as f32;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
@@ -113,17 +117,22 @@ struct Sides<S: Simd> {
     a: [f32x8<S>; 4],
     b: [f32x8<S>; 4],
     normal: [f32x8<S>; 2],
+    turning: [f32x8<S>; 2],
 }
 
 impl<S: Simd> Sides<S> {
     #[inline(always)]
-    fn new(simd: S, batch: &Batch, motions: &[Motion]) -> Self {
+    fn new(simd: S, batch: &Batch, motions: &[Motion], kick: Kick) -> Self {
         let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
         Self {
             rows: [batch.a, batch.b],
             a: gather(simd, motions, &batch.a, |row| row),
             b: gather(simd, motions, &batch.b, |row| row),
             normal,
+            turning: match kick.friction {
+                Some(_) => [f32x8::splat(simd, TURN); 2],
+                None => [load(simd, &batch.turning[0]), load(simd, &batch.turning[1])],
+            },
         }
     }
 
@@ -144,18 +153,17 @@ impl<S: Simd> Sides<S> {
     /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
     #[inline(always)]
     fn push(&mut self, normal: f32x8<S>, tangent: f32x8<S>) {
-        let Self { a, b, normal: [nx, ny], .. } = self;
+        let Self { a, b, normal: [nx, ny], turning, .. } = self;
         let (x, y) = (normal * *nx - tangent * *ny, normal * *ny + tangent * *nx);
-        let twist = tangent * TURN;
-        *a = [a[0] - x * a[3], a[1] - y * a[3], a[2] - twist * a[3], a[3]];
-        *b = [b[0] + x * b[3], b[1] + y * b[3], b[2] - twist * b[3], b[3]];
+        *a = [a[0] - x * a[3], a[1] - y * a[3], a[2] - tangent * turning[0] * a[3], a[3]];
+        *b = [b[0] + x * b[3], b[1] + y * b[3], b[2] - tangent * turning[1] * b[3], b[3]];
     }
 
     /// Applies an angular impulse to `b`, and its opposite to `a`.
     #[inline(always)]
     fn turn(&mut self, simd: S, batch: &Batch, impulse: f32x8<S>) {
-        self.a[2] -= impulse * TURN * self.a[3] * load(simd, &batch.curvature[0]);
-        self.b[2] += impulse * TURN * self.b[3] * load(simd, &batch.curvature[1]);
+        self.a[2] -= impulse * self.turning[0] * self.a[3] * load(simd, &batch.curvature[0]);
+        self.b[2] += impulse * self.turning[1] * self.b[3] * load(simd, &batch.curvature[1]);
     }
 
     #[inline(always)]
@@ -178,6 +186,7 @@ impl Batch {
             a: gather(simd, starts, &self.a, |start| &start.velocity),
             b: gather(simd, starts, &self.b, |start| &start.velocity),
             normal: [x / distance, y / distance],
+            turning: [f32x8::splat(simd, 0.0); 2],
         };
         let (parting, slip) = sides.parting_and_slip();
         self.normal = [sides.normal[0].to_array(), sides.normal[1].to_array()];
@@ -198,7 +207,7 @@ impl Batch {
     /// Applies the impulses of the last kick again, as the first guess for this one.
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, motions: &mut [Motion], kick: Kick) {
-        let mut sides = Sides::new(simd, self, motions);
+        let mut sides = Sides::new(simd, self, motions, kick);
         sides.push(load(simd, &self.normal_impulse) * kick.share, load(simd, &self.tangent_impulse) * kick.share);
         if kick.rolling_resistance > 0.0 {
             sides.turn(simd, self, load(simd, &self.rolling_impulse) * kick.share);
@@ -215,7 +224,7 @@ impl Batch {
         motions: &mut [Motion],
         kick: Kick,
     ) {
-        let mut sides = Sides::new(simd, self, motions);
+        let mut sides = Sides::new(simd, self, motions, kick);
         let (parting, slip) = sides.parting_and_slip();
         let mass = load(simd, &self.mass);
         let gap = load(simd, &self.gap);
@@ -247,17 +256,22 @@ impl Batch {
 
         let slip = slip + load(simd, &self.slipping);
         let grips = gap.simd_gt(load(simd, &self.size).abs() * -SLIPPERY_OVERLAP);
-        let grip = grips.select(normal * kick.friction, f32x8::splat(simd, 0.0));
+        let turning = [sides.turning[0] * sides.a[3], sides.turning[1] * sides.b[3]];
+        let (friction, sliding_mass) = match kick.friction {
+            Some(friction) => (f32x8::splat(simd, friction), mass * (1.0 / (1.0 + TURN))),
+            None => (load(simd, &self.friction), mass / ((turning[0] + turning[1]) * mass + 1.0)),
+        };
+        let grip = grips.select(normal * friction, f32x8::splat(simd, 0.0));
         let whole_tangent = load(simd, &self.tangent_impulse);
         let applied_tangent = whole_tangent * share;
-        let tangent = (applied_tangent - slip * (mass * (1.0 / (1.0 + TURN)))).max(-grip).min(grip);
+        let tangent = (applied_tangent - slip * sliding_mass).max(-grip).min(grip);
         self.tangent_impulse = if HALF { tangent + whole_tangent * to_come } else { tangent }.to_array();
         sides.push(normal - applied, tangent - applied_tangent);
 
         if kick.rolling_resistance > 0.0 {
             let [curve_a, curve_b] = [load(simd, &self.curvature[0]), load(simd, &self.curvature[1])];
             let rolling = sides.rolling(simd, self) + load(simd, &self.rolling);
-            let yielding = (sides.a[3] * curve_a * curve_a + sides.b[3] * curve_b * curve_b) * TURN + f32::MIN_POSITIVE;
+            let yielding = turning[0] * curve_a * curve_a + turning[1] * curve_b * curve_b + f32::MIN_POSITIVE;
             let most = normal * kick.rolling_resistance / (curve_a + curve_b + f32::MIN_POSITIVE);
             let whole = load(simd, &self.rolling_impulse);
             let applied = whole * share;

@@ -111,10 +111,6 @@ impl ContactCache {
         (!contact.released).then_some(Forces { rolling, ..contact.forces })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lists.iter().all(|list| list.contacts.is_empty())
-    }
-
     pub fn heap_size(&self) -> usize {
         self.lists.iter().map(|list| size_of_val(&list.contacts[..]) + size_of_val(&list.first[..])).sum()
     }

@@ -1,11 +1,9 @@
 //! The contacts of one page and one tier, coloured so that eight can be solved at once.
 
 use super::NewContact;
-use super::batch::{Batch, Kick, LANES, Motion, Start, signed_radius};
-use crate::physics::packing::Body;
-use crate::physics::surfaces::Surfaces;
-use crate::physics::tolerances::{DEEPEST, LETTING_GO};
-use bevy::math::DVec2;
+use super::batch::{Batch, Kick, LANES, Motion, Start};
+use super::on_surfaces::Driven;
+use crate::physics::tolerances::LETTING_GO;
 use fearless_simd::{Simd, dispatch};
 
 /// Colours of each kind: between balls, and against surfaces. A ball with more contacts than this,
@@ -48,6 +46,10 @@ pub struct Group {
     used: Vec<u32>,
     /// The contacts with surfaces, each with its surface's key.
     pub on_surfaces: Vec<(Lane, u32)>,
+    /// Those of them whose surfaces are curved or move, as of the last kick.
+    pub driven: Vec<Driven>,
+    /// The work that those have done in this step, J.
+    pub work: f64,
     /// The contacts that have been released since the last kick.
     pub released: Vec<Lane>,
 }
@@ -70,6 +72,8 @@ impl Group {
         self.balls.clear();
         self.used.clear();
         self.on_surfaces.clear();
+        self.driven.clear();
+        self.work = 0.0;
         self.released.clear();
         for colour in &mut self.colours {
             colour.batches.clear();
@@ -135,38 +139,6 @@ impl Group {
     pub fn batches(&self) -> impl Iterator<Item = (&Batch, bool)> {
         let colours = self.colours.iter().enumerate();
         colours.flat_map(|(number, colour)| colour.batches.iter().map(move |batch| (batch, number >= AGAINST_SURFACES)))
-    }
-
-    /// Measures the contacts with surfaces. They are few, so any shape can be asked for its nearest point.
-    pub fn measure_surfaces(&mut self, bodies: &[Body], surfaces: &Surfaces) {
-        for index in 0..self.on_surfaces.len() {
-            let (lane, key) = self.on_surfaces[index];
-            let (batch, i) = self.batch_mut(lane);
-            let ball = &bodies[batch.a[i] as usize - 1];
-            let surface = surfaces.get(key);
-            let offset = surface.nearest(ball.position) - ball.position;
-            let distance = offset.length();
-            let normal = if distance > 0.0 { offset / distance } else { DVec2::ZERO };
-            batch.normal[0][i] = normal.x as f32;
-            batch.normal[1][i] = normal.y as f32;
-            batch.gap[i] = (distance - ball.radius - surface.radius) as f32;
-            batch.parting[i] = -ball.velocity.dot(normal) as f32;
-            batch.slipping[i] = (-ball.velocity.dot(normal.perp()) - ball.rim_speed) as f32;
-            batch.size[i] = signed_radius(ball);
-            batch.curvature[0][i] = 1.0 / ball.radius as f32;
-            batch.rolling[i] = (-ball.rim_speed / ball.radius) as f32;
-        }
-    }
-
-    /// The balls that would be too deep in a surface after going `travel` from where they were measured.
-    pub fn sinking(&self, bodies: &[Body], travel: impl Fn(&Body) -> DVec2) -> impl Iterator<Item = u32> {
-        self.on_surfaces.iter().filter_map(move |&(lane, _)| {
-            let (batch, i) = self.batch(lane);
-            let ball = &bodies[batch.a[i] as usize - 1];
-            let normal = DVec2::new(batch.normal[0][i].into(), batch.normal[1][i].into());
-            let gap = f64::from(batch.gap[i]) - travel(ball).dot(normal);
-            (batch.mass[i] > 0.0 && gap < -DEEPEST * ball.radius).then_some(batch.a[i] - 1)
-        })
     }
 
     pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: &[Start], kick: &Kick) {

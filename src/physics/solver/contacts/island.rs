@@ -1,4 +1,4 @@
-//! An *island* is a set of balls that resting contacts join. It chooses its own number of substeps and
+//! An *island* is a set of balls that resting contacts and links join. It chooses its own number of substeps and
 //! sleeps by itself, so nothing that it does not touch can change how it behaves.
 
 use super::tier::Tier;
@@ -50,6 +50,12 @@ pub struct Survey {
     pub support: f32,
     /// The most that a contact overlaps beyond what its load explains, as a share of the radius.
     pub unexplained: f32,
+    /// The sum of 1 − e over its balls that have no link.
+    pub loss: f32,
+    /// The most substeps that its links call for.
+    pub link_substeps: f32,
+    /// A link or a moving surface acts on it.
+    pub is_driven: bool,
     /// The largest island of the last step that any of its balls was in.
     pub parent: Island,
 }
@@ -111,6 +117,9 @@ impl Survey {
         self.speeds += other.speeds;
         self.support += other.support;
         self.unexplained = self.unexplained.max(other.unexplained);
+        self.loss += other.loss;
+        self.link_substeps = self.link_substeps.max(other.link_substeps);
+        self.is_driven |= other.is_driven;
         self.note_parent(&other.parent);
     }
 
@@ -129,9 +138,9 @@ impl Survey {
         }
     }
 
-    /// The island as it goes into the next step, given the restitution between its balls.
-    pub fn island(&self, restitution: f32) -> Island {
-        let bulk = self.bulk(restitution);
+    /// The island as it goes into the next step.
+    pub fn island(&self) -> Island {
+        let bulk = self.bulk();
         let reluctance = self.parent.reluctance.max(1.0);
         let needed = follow(self.parent.needed, self.wanted_substeps(bulk >= HEAP), SOFTENING / reluctance);
         let tier = self.tier(needed);
@@ -164,7 +173,7 @@ impl Survey {
     fn tier(&self, needed: f32) -> Tier {
         // A small island is kept ready for all its weight to come down on its lightest ball.
         let ready = substeps_for(self.weight * self.strain_per_newton, FINE_OVERLAP).max(SMALL_ISLAND_SUBSTEPS);
-        let fewest = if self.is_small() { ready } else { 0.0 };
+        let fewest = if self.is_small() { ready } else { 0.0 }.max(self.link_substeps);
         let lowest = Tier::at_least(needed.max(fewest));
         let highest = Tier::at_least((needed * TIER_HYSTERESIS).max(fewest));
         self.parent.tier.clamp(lowest, highest)
@@ -175,7 +184,7 @@ impl Survey {
     }
 
     /// How far it has come towards being a [`HEAP`], by its number of balls or by its depth.
-    fn bulk(&self, restitution: f32) -> f32 {
+    fn bulk(&self) -> f32 {
         if self.is_small() {
             return 0.0;
         }
@@ -191,8 +200,7 @@ impl Survey {
             true => self.load / self.weight,
             false => 0.0,
         };
-        let breadth = self.balls as f32 * (1.0 - restitution);
-        follow(self.parent.bulk, depth.min(deepest), SOFTENING).max(breadth.min(HEAP))
+        follow(self.parent.bulk, depth.min(deepest), SOFTENING).max(self.loss.min(HEAP))
     }
 
     /// The substeps that this step's load calls for.
@@ -205,7 +213,7 @@ impl Survey {
             if self.force > self.most_force { self.strain * self.most_force / self.force } else { self.strain };
         let is_flowing = self.speeds > FLOWING * balls;
         let round = substeps_for(strain, if is_flowing { FLOWING_OVERLAP } else { OVERLAP }).min(MOST_WORK / balls);
-        cheap.max(round)
+        cheap.max(round).max(self.link_substeps)
     }
 
     /// A heap never quite stops ringing, but a few balls may be moving slowly for good reason. An island
@@ -214,7 +222,8 @@ impl Survey {
         let speed = self.top_speed_squared.sqrt();
         let has_settled =
             !self.is_small() && self.support > 0.0 && speed <= CALM.min(GATHERING * self.parent.calm_speed);
-        (speed <= QUITE_STILL || has_settled) && self.unexplained <= FINE_OVERLAP && !self.is_locked()
+        let is_still = speed <= QUITE_STILL || has_settled;
+        is_still && !self.is_driven && self.unexplained <= FINE_OVERLAP && !self.is_locked()
     }
 }
 
@@ -225,12 +234,20 @@ mod tests {
     /// A heap at rest, whose worst contact would overlap by `overlap` with 4 substeps.
     fn heap(balls: u32, overlap: f32) -> Survey {
         let strain = overlap * (STIFFNESS * 4.0 / STEP as f32).powi(2);
-        Survey { balls, strain, most_force: 1.0, weight: 1.0, support: 1.0, ..Default::default() }
+        Survey {
+            balls,
+            strain,
+            loss: balls as f32 / 2.0,
+            most_force: 1.0,
+            weight: 1.0,
+            support: 1.0,
+            ..Default::default()
+        }
     }
 
     fn after(steps: u32, mut island: Island, survey: impl Fn(u32) -> Survey) -> Island {
         for step in 0..steps {
-            island = Survey { parent: island, ..survey(step) }.island(0.5);
+            island = Survey { parent: island, ..survey(step) }.island();
         }
         island
     }

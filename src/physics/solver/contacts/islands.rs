@@ -36,6 +36,11 @@ impl Islands {
         self.sleepers.forget_slots();
     }
 
+    /// Whether any ball was kicked in the last step.
+    pub fn had_any(&self) -> bool {
+        !self.supports.is_empty()
+    }
+
     /// The island that a ball was in, unless it is asleep.
     #[inline]
     pub(super) fn island_of(&self, body: &Body) -> Option<&Island> {

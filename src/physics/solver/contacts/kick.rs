@@ -7,11 +7,50 @@
 use super::Contacts;
 use super::batch::{Kick, Motion, Start, place, signed_radius};
 use super::group::{Group, Pass};
+use super::page::row_of;
 use super::tier::{Tier, Tiers};
+use crate::physics::gravity::FreeFall;
 use crate::physics::packing::Body;
 use crate::physics::solver::impacts::Cause;
+use crate::physics::solver::links::Linkages;
 use crate::physics::solver::{Resolver, Setting};
-use bevy::math::DVec2;
+use bevy::math::{DVec2, Vec2};
+
+/// Where a kick stands among those of its tier. Times are in seconds.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub tier: Tier,
+    pub substep: f64,
+    now: f64,
+    /// A flight's chord runs along its velocity `lead` after its start, or `lag` before its end. The last
+    /// kick has no flight after it, and the first none before it.
+    pub lead: f64,
+    pub lag: f64,
+    is_first: bool,
+    pub is_last: bool,
+}
+
+impl Timing {
+    fn new(tier: Tier, number: u32, fall: &FreeFall) -> Self {
+        let substep = tier.substep();
+        let (is_first, is_last) = (number == 0, number == tier.substeps());
+        let lead = if is_last { 0.0 } else { fall.lead(substep) };
+        let lag = if is_first { 0.0 } else { substep - fall.lead(substep) };
+        Self { tier, substep, now: tier.time_of(number), lead, lag, is_first, is_last }
+    }
+
+    /// The time that the kick stands for.
+    #[inline]
+    pub fn duration(&self) -> f64 {
+        self.lead + self.lag
+    }
+
+    /// The velocity that an acceleration gives in that time, as the contacts hold it.
+    #[inline]
+    pub fn gain(&self, acceleration: DVec2) -> Vec2 {
+        (acceleration * self.duration()).as_vec2()
+    }
+}
 
 /// One strip's part in a kick.
 struct StripJob<'a> {
@@ -21,7 +60,7 @@ struct StripJob<'a> {
     bodies: &'a mut [Body],
     motions: &'a mut [Motion],
     starts: &'a mut [Start],
-    stale: &'a mut Vec<u32>,
+    stale: &'a mut Vec<(u32, Cause)>,
 }
 
 impl Resolver<'_> {
@@ -30,66 +69,71 @@ impl Resolver<'_> {
         let now = self.contacts.next_kick();
         let due = self.contacts.timetable.due();
         for tier in due {
-            self.contacts.solve(tier, self.setting, self.bodies);
+            let timing = Timing::new(tier, self.contacts.timetable.kick_of(tier), &self.setting.fall);
+            self.contacts.solve(timing, self.setting, self.bodies, self.linkages);
+            self.linkages.kick(timing, self.setting, self.bodies, |slot| {
+                let [x, y, ..] = self.contacts.motions[row_of(self.contacts.strips, slot) as usize];
+                DVec2::new(x.into(), y.into())
+            });
             self.contacts.timetable.pass(tier);
-            self.apply_kick(tier, now);
+            self.apply_kick(timing);
         }
-        for tier in due.filter(|&tier| self.contacts.timetable.kick_of(tier) <= tier.substeps()).collect::<Vec<_>>() {
-            self.predict_watched(tier, now);
+        for tier in due {
+            if self.contacts.timetable.kick_of(tier) <= tier.substeps() {
+                self.predict_watched(tier, now);
+            }
         }
     }
 
-    /// Adds what the contacts did to the balls' velocities, and lists those that this takes off their paths.
-    fn apply_kick(&mut self, tier: Tier, now: f64) {
-        let fall = self.setting.fall;
-        let kick = self.contacts.timetable.kick_of(tier);
-        let is_last = kick > tier.substeps();
-        let next = tier.time_of(kick);
-        let sag = fall.pull * (next - now) * (next - now) / 8.0;
-        let grid = &*self.grid;
-        let stale = self.contacts.for_each_strip(tier, self.setting, self.bodies, |job| {
+    /// Gives the balls what the contacts and links did, and lists those that this takes off their paths.
+    fn apply_kick(&mut self, Timing { tier, substep, is_last, .. }: Timing) {
+        let (setting, grid, linkages) = (self.setting, &*self.grid, &*self.linkages);
+        let next = tier.time_of(self.contacts.timetable.kick_of(tier));
+        let stale = self.contacts.for_each_strip(tier, setting, self.bodies, |job| {
+            let fall = setting.fall;
             let is_on_path = grid.is_on_path_at(next);
             for &index in &job.group.balls {
+                let slot = job.first + index;
                 let body = &mut job.bodies[index as usize];
                 let [x, y, rim, _] = job.motions[index as usize + 1];
-                body.velocity += DVec2::new(x.into(), y.into());
+                body.velocity = match linkages.node_in(tier, slot) {
+                    Some(node) => node.velocity,
+                    None => body.velocity + DVec2::new(x.into(), y.into()),
+                };
                 body.rim_speed += f64::from(rim);
                 // This tier cannot see what a ball's contacts in another make of the kick.
                 let is_shared = job.tiers[index as usize].are_several();
-                let strays = || !is_on_path(job.first + index, fall.at(body, next).position, body.radius + sag);
+                let strays = || {
+                    let chord = fall.chord(body, substep);
+                    !is_on_path(slot, body.position + chord.velocity * substep, body.radius + chord.sag)
+                };
                 if !is_last && (is_shared || strays()) {
-                    job.stale.push(job.first + index);
+                    job.stale.push((slot, Cause::Kick));
                 }
             }
             if !is_last {
-                let sinking = job.group.sinking(job.bodies, |ball| fall.at(ball, next).position - ball.position);
-                job.stale.extend(sinking.map(|index| job.first + index));
+                let troubled = job.group.troubled(job.bodies, setting, next);
+                job.stale.extend(troubled.map(|(index, cause)| (job.first + index, cause)));
             }
         });
-        self.impacts.stale.extend(stale.into_iter().flatten().map(|slot| (slot, Cause::Kick)));
+        self.impacts.stale.extend(stale.into_iter().flatten());
     }
 }
 
 impl Contacts {
     /// Finds the change in each ball's motion at a tier's next kick.
-    fn solve(&mut self, tier: Tier, setting: Setting, bodies: &mut [Body]) {
+    fn solve(&mut self, timing: Timing, setting: Setting, bodies: &mut [Body], linkages: &Linkages) {
         let rows = bodies.len() + self.strips.count;
         self.motions.resize(rows, Motion::default());
         self.starts.resize(rows, Start::default());
 
         let fall = setting.fall;
-        let number = self.timetable.kick_of(tier);
-        let now = tier.time_of(number);
-        let substep = tier.substep();
-        let (is_first, is_last) = (number == 0, number == tier.substeps());
-        // A flight's chord runs along its velocity `lead` seconds after its start, or `lag` before its end.
-        let lead = if is_last { 0.0 } else { fall.lead(substep) };
-        let lag = if is_first { 0.0 } else { substep - fall.lead(substep) };
+        let Timing { tier, substep, now, lead, lag, is_first, is_last } = timing;
         let kick = Kick {
             rate: (1.0 / substep) as f32,
-            share: ((lead + lag) / substep) as f32,
+            share: (timing.duration() / substep) as f32,
             fall_speed: (fall.pull * substep) as f32,
-            friction: setting.physics.friction as f32,
+            friction: (!setting.has_grips).then_some(setting.physics.friction as f32),
             rolling_resistance: setting.physics.rolling_resistance as f32,
             simd: setting.workers.simd,
         };
@@ -106,7 +150,7 @@ impl Contacts {
                 job.starts[index as usize + 1] = Start { place: place(body.position), velocity };
                 job.motions[index as usize + 1] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
             }
-            job.group.measure_surfaces(job.bodies, setting.surfaces);
+            job.group.measure_surfaces(job.bodies, setting, timing);
             job.group.run(look_back, job.motions, job.starts, &kick);
         });
         self.run_seams(tier, look_back, &kick);
@@ -121,7 +165,16 @@ impl Contacts {
         self.move_fixed_things(-fall.gravity * lead);
         self.run_seams(tier, &[Pass::WarmStart], &kick);
         self.for_each_strip(tier, setting, bodies, |job| {
+            for &index in job.group.balls.iter().take_while(|_| !linkages.is_empty()) {
+                if let Some(node) = linkages.node_in(tier, job.first + index) {
+                    let gain = timing.gain(node.tug);
+                    job.motions[index as usize + 1][0] += gain.x;
+                    job.motions[index as usize + 1][1] += gain.y;
+                }
+            }
+            job.group.aim_surfaces(timing, &kick);
             job.group.run(&[Pass::WarmStart, solve], job.motions, job.starts, &kick);
+            job.group.count_work(&kick);
         });
         self.run_seams(tier, &[solve], &kick);
     }
@@ -143,7 +196,7 @@ impl Contacts {
         setting: Setting,
         bodies: &mut [Body],
         work: impl Fn(StripJob) + Sync,
-    ) -> Vec<Vec<u32>> {
+    ) -> Vec<Vec<(u32, Cause)>> {
         let size = self.strips.size();
         let balls = self.pages.iter().map(|page| page.groups[tier.index()].balls.len()).sum();
         let mut stale = vec![Vec::new(); self.strips.count];

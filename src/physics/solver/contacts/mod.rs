@@ -6,6 +6,7 @@ mod group;
 mod island;
 mod islands;
 mod kick;
+mod on_surfaces;
 mod page;
 mod sleep;
 mod survey;
@@ -14,12 +15,14 @@ mod union_find;
 
 pub use cache::{ContactCache, Forces};
 pub use islands::Islands;
+pub use kick::Timing;
 pub use page::Page;
 pub use sleep::put_calm_islands_to_sleep;
 pub use survey::find_islands;
 pub use tier::{Tier, Tiers};
 pub use union_find::UnionFind;
 
+use super::links::Linkages;
 use super::pair::Parties;
 use crate::physics::Workers;
 use crate::physics::broad_phase::Pair;
@@ -73,6 +76,18 @@ impl Contacts {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.timetable.tiers().is_empty()
+    }
+
+    /// Has the balls of each linkage kicked with its tier.
+    pub(super) fn enrol(&mut self, linkages: &Linkages) {
+        for (tier, slots) in linkages.iter() {
+            slots.for_each(|slot| self.pages[self.strips.of(slot)].enrol(slot, tier));
+        }
+    }
+
+    /// The work that moving surfaces have done through the contacts, J.
+    pub(super) fn work(&self) -> f64 {
+        self.pages.iter().flat_map(|page| page.tiers().map(|tier| page.groups[tier.index()].work)).sum()
     }
 
     /// Schedules the kicks of the contacts that were added to the pages directly.

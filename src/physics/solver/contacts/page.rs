@@ -29,7 +29,7 @@ pub struct Page {
 
 /// Where a slot's motion is kept: each strip's run starts with a row for whatever does not move.
 #[inline]
-fn row_of(strips: Strips, slot: u32) -> u32 {
+pub(super) fn row_of(strips: Strips, slot: u32) -> u32 {
     slot + strips.of(slot) as u32 + 1
 }
 
@@ -115,6 +115,12 @@ impl Page {
         };
         let lane =
             self.groups[tier.index()].add(contact, rows, reduced_mass(parties), parties.ball.state == State::InHeap);
+        if let Some(grip) = parties.own_grip() {
+            let (batch, i) = self.groups[tier.index()].batch_mut(lane);
+            batch.friction[i] = grip.friction as f32;
+            batch.turning[0][i] = grip.turning[0] as f32;
+            batch.turning[1][i] = grip.turning[1] as f32;
+        }
         self.list.push(pair, tier, lane);
     }
 

@@ -179,7 +179,6 @@ impl Resolver<'_> {
         let body = &mut self.bodies[slot as usize];
         body.state = state;
         body.previous = previous;
-        body.falls = true;
         body.time = now;
         self.impacts.stale.push((slot, Cause::Kick));
     }

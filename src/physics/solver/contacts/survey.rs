@@ -5,8 +5,10 @@ use super::cache::Forces;
 use super::island::Survey;
 use super::islands::{Islands, Support};
 use super::{Contacts, Page, UnionFind};
+use crate::physics::materials::least_stated;
 use crate::physics::overlaps::Overlaps;
 use crate::physics::packing::{Bodies, Body, NONE, State, Strips};
+use crate::physics::solver::links::Linkages;
 use crate::physics::solver::{Setting, SettingParam};
 use crate::physics::tolerances::{DEEPEST, STIFFNESS, STILL_SPEED, SUPPORT};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
@@ -18,6 +20,7 @@ struct Tally {
     /// The bits of its greatest strain and then of that contact's force, which compare as the strain does.
     strain_and_force: u64,
     has_contact: bool,
+    is_on_moving_surface: bool,
     support: f32,
     unexplained: f32,
 }
@@ -46,7 +49,7 @@ pub struct Scratch {
 /// Keeps the contacts' forces for the next step, finds the islands, and chooses each one's substeps.
 pub fn find_islands(
     setting: SettingParam,
-    mut contacts: ResMut<Contacts>,
+    (mut contacts, linkages): (ResMut<Contacts>, Res<Linkages>),
     mut bodies: ResMut<Bodies>,
     mut memory: ResMut<SolverMemory>,
     mut overlaps: ResMut<Overlaps>,
@@ -57,10 +60,10 @@ pub fn find_islands(
     report.contacts = contacts.pages.iter().map(|page| page.list.contacts.len()).sum();
     report.substeps = contacts.timetable.tiers().last().map_or(0, |tier| tier.substeps());
     report.wall_impulse += islands.sleepers.wall_force() * STEP;
-    if report.contacts > 0 || !islands.supports.is_empty() {
-        report.wall_impulse += survey(setting.get(), &mut contacts, &mut bodies, islands, &mut scratch);
+    if !contacts.is_empty() || islands.had_any() {
+        report.wall_impulse += survey(setting.get(), &mut contacts, &linkages, &mut bodies, islands, &mut scratch);
     }
-    if report.contacts == 0 {
+    if contacts.is_empty() {
         islands.supports.clear();
     }
     cache.strips = contacts.strips;
@@ -76,6 +79,7 @@ pub fn find_islands(
 fn survey(
     setting: Setting,
     contacts: &mut Contacts,
+    linkages: &Linkages,
     bodies: &mut Bodies,
     islands: &mut Islands,
     scratch: &mut Scratch,
@@ -94,15 +98,17 @@ fn survey(
     let kept = bodies.kept;
     let jobs = pages.iter_mut().zip(bodies.all.chunks_mut(strips.size())).zip(lists).zip(&mut surveys).enumerate();
     let jobs = jobs.filter(|(strip, _)| strips.start(strip + 1) as usize > kept);
-    setting.workers.for_each(jobs, |(_, (((page, bodies), (supports, tallies)), survey))| {
+    setting.workers.for_each(jobs, |(strip, (((page, bodies), (supports, tallies)), survey))| {
         let mut slots = Slots { supports, tallies };
         let mut joined = UnionFind::new(bodies.len());
         survey.wall_impulse = read_contacts(setting, page, &mut slots, |a, b| joined.unite(a, b));
-        survey.parts = read_balls(setting, bodies, &mut slots, &mut joined, islands);
+        let first = strips.start(strip);
+        join_linked(linkages, first, bodies.len(), &mut joined);
+        survey.parts = read_balls(setting, (linkages, first), bodies, &mut slots, &mut joined, islands);
     });
 
-    let Joined { wholes, firsts, island_of_part } = join_parts(&surveys, seams, supports, strips);
-    islands.all = wholes.iter().map(|whole| whole.island(setting.physics.ball_restitution as f32)).collect();
+    let Joined { wholes, firsts, island_of_part } = join_parts(&surveys, seams, linkages, supports, strips);
+    islands.all = wholes.iter().map(Survey::island).collect();
 
     let jobs = supports.chunks_mut(strips.size()).zip(bodies.all.chunks_mut(strips.size())).zip(firsts);
     setting.workers.for_each(jobs.skip(kept / strips.size()), |((supports, bodies), first)| {
@@ -126,6 +132,17 @@ fn survey(
     surveys.iter().map(|survey| survey.wall_impulse).sum()
 }
 
+/// Joins the balls of each linkage among `count` slots from `first` on.
+fn join_linked(linkages: &Linkages, first: u32, count: usize, joined: &mut UnionFind) {
+    let mut leaders = vec![NONE; linkages.count()];
+    for index in (0..count as u32).take_while(|_| !linkages.is_empty()) {
+        if let Some((linkage, ..)) = linkages.survey(first + index) {
+            leaders[linkage] = leaders[linkage].min(index);
+            joined.unite(leaders[linkage], index);
+        }
+    }
+}
+
 /// The strips' parts, joined into islands.
 struct Joined {
     wholes: Vec<Survey>,
@@ -134,7 +151,13 @@ struct Joined {
     island_of_part: Vec<usize>,
 }
 
-fn join_parts(surveys: &[StripSurvey], seams: &Page, supports: &[Support], strips: Strips) -> Joined {
+fn join_parts(
+    surveys: &[StripSurvey],
+    seams: &Page,
+    linkages: &Linkages,
+    supports: &[Support],
+    strips: Strips,
+) -> Joined {
     let mut firsts = Vec::new();
     let mut parts = Vec::new();
     for survey in surveys {
@@ -144,6 +167,12 @@ fn join_parts(surveys: &[StripSurvey], seams: &Page, supports: &[Support], strip
     let mut joined = UnionFind::new(parts.len());
     let part_of = |slot: u32| firsts[strips.of(slot)] + supports[slot as usize].island;
     seams.list.live().for_each(|contact| joined.unite(part_of(contact.pair.a), part_of(contact.pair.b)));
+    for (_, slots) in linkages.iter() {
+        slots.map(part_of).reduce(|first, part| {
+            joined.unite(first, part);
+            first
+        });
+    }
     let mut wholes: Vec<Survey> = Vec::new();
     let mut island_of_part = Vec::with_capacity(parts.len());
     for (number, part) in (0..).zip(&parts) {
@@ -179,6 +208,10 @@ fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join:
         for &(lane, _) in group.on_surfaces.iter().filter(|(_, key)| setting.surfaces.get(*key).is_wall()) {
             let (batch, i) = group.batch(lane);
             wall_impulse += f64::from(batch.total_impulse[i]);
+        }
+        for driven in group.driven.iter().filter(|driven| driven.moves()) {
+            let (batch, i) = group.batch(driven.lane);
+            slots.tallies[page.ball_in(batch.a[i]) as usize].is_on_moving_surface = true;
         }
         for (batch, on_surfaces) in group.batches() {
             let loads = Loads::of(batch, tier.substep() as f32, setting.fall.pull as f32);
@@ -236,6 +269,7 @@ impl Loads {
 /// Gives each ball of a strip its state and the number of its part of an island, and surveys those parts.
 fn read_balls(
     setting: Setting,
+    (linkages, first): (&Linkages, u32),
     bodies: &mut [Body],
     slots: &mut Slots,
     joined: &mut UnionFind,
@@ -245,11 +279,13 @@ fn read_balls(
     let least_support = SUPPORT * pull + STILL_SPEED / STEP;
     let mut parts: Vec<Survey> = Vec::new();
     for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_asleep()) {
-        let is_supported = f64::from(slots.supports[index].load) * body.inverse_mass > least_support;
+        let linked = linkages.survey(first + index as u32);
+        let (_, link_substeps, link_load) = linked.unwrap_or_default();
+        let is_supported = f64::from(slots.supports[index].load + link_load) * body.inverse_mass > least_support;
         body.state = if is_supported { State::Supported } else { State::Free };
         body.island_size = 0;
         let tally = slots.tallies[index];
-        if !tally.has_contact {
+        if !tally.has_contact && linked.is_none() {
             continue;
         }
         // A root is the lowest of its set, so it has been seen before the others.
@@ -269,7 +305,7 @@ fn read_balls(
         let speed = (body.velocity.length_squared() as f32).sqrt();
         let curvature = 1.0 / body.radius as f32;
         let mass = 1.0 / body.inverse_mass as f32;
-        part.most_force += mass * (pull as f32 + speed * (1.0 / STEP) as f32);
+        part.most_force += mass * (pull as f32 + speed * (1.0 / STEP) as f32) + link_load;
         part.strain_per_newton = part.strain_per_newton.max(2.0 * curvature * body.inverse_mass as f32);
         part.weight += mass * pull as f32;
         part.load += slots.supports[index].load;
@@ -277,6 +313,12 @@ fn read_balls(
         part.top_speed_squared = part.top_speed_squared.max(body.speed_squared() as f32 * curvature * curvature);
         part.support += tally.support;
         part.unexplained = part.unexplained.max(tally.unexplained);
+        part.link_substeps = part.link_substeps.max(link_substeps);
+        part.is_driven |= tally.is_on_moving_surface || linked.is_some();
+        if linked.is_none() {
+            let own = setting.materials.of(body.entity).restitution;
+            part.loss += 1.0 - least_stated(own, own, setting.physics.ball_restitution) as f32;
+        }
         if let Some(island) = before.island_of(body) {
             part.note_parent(island);
         }

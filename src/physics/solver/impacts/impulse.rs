@@ -1,27 +1,34 @@
-//! The textbook impulse between two discs, or a disc and something fixed.
+//! The textbook impulse between two balls, or a ball and a surface.
 
 use crate::physics::packing::Body;
 use bevy::math::DVec2;
 
-/// How much more a push along its rim changes a disc's rim speed than its velocity: m r² / I.
-pub const TURNING: f64 = 2.0;
+/// How two parties rub on each other.
+#[derive(Clone, Copy)]
+pub struct Grip {
+    pub friction: f64,
+    /// How much more a push along its rim changes each one's rim speed than its velocity: m r² / I.
+    pub turning: [f64; 2],
+}
 
 /// Turns a closing speed along `normal` into the parting speed `rebound`, with Coulomb friction,
-/// and returns the normal impulse, N s. Something fixed is a body of no inverse mass.
+/// and returns the normal impulse, N s. A surface is a body of no inverse mass.
 #[inline]
-pub fn collide(a: &mut Body, b: &mut Body, normal: DVec2, rebound: f64, friction: f64) -> f64 {
+pub fn collide(a: &mut Body, b: &mut Body, normal: DVec2, rebound: f64, grip: Grip) -> f64 {
     let relative = b.velocity - a.velocity;
     let tangent = normal.perp();
     let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
     let push = mass * (rebound - relative.dot(normal)).max(0.0);
     let slip = relative.dot(tangent) - a.rim_speed - b.rim_speed;
-    let grip = friction * push;
-    let drag = if friction > 0.0 { (-slip * mass / (1.0 + TURNING)).max(-grip).min(grip) } else { 0.0 };
+    let turning = [grip.turning[0] * a.inverse_mass, grip.turning[1] * b.inverse_mass];
+    let most = grip.friction * push;
+    let to_stick = || -slip / (a.inverse_mass + b.inverse_mass + turning[0] + turning[1]);
+    let drag = if grip.friction > 0.0 { to_stick().max(-most).min(most) } else { 0.0 };
     let impulse = normal * push + tangent * drag;
     a.velocity -= impulse * a.inverse_mass;
     b.velocity += impulse * b.inverse_mass;
-    a.rim_speed -= TURNING * drag * a.inverse_mass;
-    b.rim_speed -= TURNING * drag * b.inverse_mass;
+    a.rim_speed -= turning[0] * drag;
+    b.rim_speed -= turning[1] * drag;
     push
 }
 

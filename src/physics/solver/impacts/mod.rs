@@ -9,10 +9,11 @@ mod settle;
 mod simultaneous;
 mod tiles;
 
-pub use impulse::{TURNING, collide};
+pub use impulse::{Grip, collide};
 pub use queue::{Event, StampedPair};
 pub use replan::Cause;
-pub use roots::{time_to_plane, time_to_point};
+pub use roots::{first_descent, time_to_plane, time_to_point};
+pub use simultaneous::{Constraint, Role};
 pub use tiles::Tiling;
 
 use super::Resolver;
@@ -41,6 +42,8 @@ pub struct Impacts {
     logged: Range<u32>,
     /// The impulse on the room that is in no logged impact, N s.
     pub(super) unlogged_wall_impulse: f64,
+    /// The work that moving surfaces have done in them, J.
+    pub(super) work: f64,
     /// The simulated time at which the step began, s.
     start: f64,
     /// Impacts so far, logged or not.
@@ -60,6 +63,7 @@ impl Impacts {
         self.log.clear();
         self.logged = 0..balls as u32;
         self.unlogged_wall_impulse = 0.0;
+        self.work = 0.0;
         self.start = start;
         self.taken = 0;
         self.allowance = MOST_IMPACTS + MOST_IMPACTS_PER_BALL * balls as u64;

@@ -2,11 +2,12 @@
 
 use super::{Event, Resolver, StampedPair};
 use crate::physics::BallCollisions;
-use crate::physics::broad_phase::{Pair, Tube};
-use crate::physics::overlaps::keep_clear;
+use crate::physics::broad_phase::Pair;
+use crate::physics::overlaps::{keep_clear, surfaces_around};
 use crate::physics::packing::State;
 use crate::physics::solver::contacts::{NewContact, Tier, Tiers};
-use crate::physics::surfaces::is_surface;
+use crate::physics::solver::pair::Other;
+use crate::physics::surfaces::Hop;
 use crate::physics::tolerances::{DEEPEST, ROUNDING, SMALL_ISLAND, STILL_SPEED};
 use bevy::prelude::default;
 use fearless_simd::Simd;
@@ -20,6 +21,10 @@ pub enum Cause {
     Parting(u32),
     /// Its resting contacts have moved it, or have not held it as its path took for granted.
     Kick,
+    /// It has just been kept from sinking into a surface.
+    Held,
+    /// A surface that it rests on is about to stop dead, which is an impact.
+    Stopping,
 }
 
 impl Resolver<'_> {
@@ -48,6 +53,9 @@ impl Resolver<'_> {
                 self.grid.search(simd, [slot, except], &path, now, &mut neighbours);
             }
             self.setting.surfaces.near(self.grid.tube(&path, now), &mut neighbours);
+            if self.setting.has_filters {
+                neighbours.retain(|&b| !self.setting.parties(self.bodies, Pair { a: slot, b }).pass_through());
+            }
             if !tiers.is_empty() {
                 self.review_contacts(slot, cause, &mut neighbours);
             }
@@ -103,81 +111,77 @@ impl Resolver<'_> {
     /// Makes, keeps or releases a ball's resting contacts, and leaves in `neighbours` those that it may
     /// have an impact with.
     fn review_contacts(&mut self, slot: u32, cause: Cause, neighbours: &mut Vec<u32>) {
-        let now = self.bodies[slot as usize].time;
-        let may_settle = cause != Cause::Kick && u32::from(self.bodies[slot as usize].island_size) <= SMALL_ISLAND;
+        let ball = &self.bodies[slot as usize];
+        let hop = Hop::of(ball, &self.setting.fall, self.contacts.next_kick_of(self.contacts.tiers_of(slot)));
+        let now = ball.time;
+        let was_hit = matches!(cause, Cause::Impact | Cause::Parting(_));
+        let may_settle = was_hit && u32::from(ball.island_size) <= SMALL_ISLAND;
         let mut is_sinking = false;
         let mut is_driven_in = false;
         neighbours.retain(|&b| {
             let pair = Pair { a: slot, b };
             let parties = self.setting.parties(self.bodies, pair);
-            let rests = |force| {
-                let meeting = parties.meet(now);
-                parties.rest(&meeting, meeting.closing.abs(), force)
-            };
+            let surface = if let Other::Surface(surface) = parties.other { Some(surface) } else { None };
             match self.contacts.find(pair) {
-                Some(_) if cause == Cause::Kick => {}
-                Some(contact) if rests(Some(self.contacts.force(contact))) => {}
-                Some(contact) => {
+                Some(contact) if was_hit => {
+                    let meeting = parties.meet(now);
+                    if !parties.rest(&meeting, meeting.closing.abs(), Some(self.contacts.force(contact))) {
+                        self.contacts.release(contact);
+                        return true;
+                    }
+                    // A ball that hops from kick to kick closes more slowly than this.
+                    let hop_speed = self.setting.fall.pull.max(parties.pressing(&meeting)) * ball.tier.substep();
+                    is_driven_in |= may_settle && meeting.closing > hop_speed + STILL_SPEED;
+                }
+                Some(contact)
+                    if cause == Cause::Stopping && surface.is_some_and(|s| s.stops_within(now, hop.to.time)) =>
+                {
                     self.contacts.release(contact);
                     return true;
                 }
+                Some(_) => {}
                 // Within a heap a contact can be made at once. Any other waits for its impact.
-                None => match self.contacts.shared_tier(pair) {
-                    Some(tier) if parties.ball.state == State::InHeap && rests(None) => {
-                        self.contacts.add_or_restore(NewContact { pair, tier, forces: default() }, parties, now);
+                None => {
+                    let Some(tier) = self.contacts.shared_tier(pair).filter(|_| ball.state == State::InHeap) else {
+                        return true;
+                    };
+                    let meeting = parties.meet(now);
+                    if !parties.rest(&meeting, meeting.closing.abs(), None) {
+                        return true;
                     }
-                    _ => return true,
-                },
+                    self.contacts.add_or_restore(NewContact { pair, tier, forces: default() }, parties, now);
+                }
             }
-            // A ball that hops from kick to kick closes more slowly than this.
-            let hop_speed = self.setting.fall.pull * parties.ball.tier.substep() + STILL_SPEED;
-            is_driven_in |= may_settle && parties.meet(now).closing > hop_speed;
-            is_sinking |= is_surface(b) && self.is_sinking(pair);
+            is_sinking |= surface.is_some_and(|surface| surface.is_sunk_into(hop));
             false
         });
         if is_driven_in {
             self.impacts.unsettled.push(slot);
         }
-        if is_sinking {
-            self.stop_sinking(slot);
+        if is_sinking && cause != Cause::Held {
+            self.stop_sinking(slot, hop);
         }
     }
 
-    /// The way that a ball will go until its next kick.
-    fn next_hop(&self, slot: u32) -> Tube {
-        let ball = &self.bodies[slot as usize];
-        let until = self.contacts.next_kick_of(self.contacts.tiers_of(slot));
-        Tube { from: ball.position, to: self.setting.fall.at(ball, until).position, radius: ball.radius }
-    }
-
-    fn is_sinking(&self, pair: Pair) -> bool {
-        let hop = self.next_hop(pair.a);
-        let meeting = self.setting.parties(self.bodies, pair).meet_now();
-        meeting.gap - (hop.to - hop.from).dot(meeting.normal) < -DEEPEST * hop.radius
-    }
-
     /// A resting contact is a spring, and enough weight would press a ball's centre through a line.
-    /// So the ball loses whatever velocity would take it deeper than any ball may be.
+    /// So the ball loses whatever velocity would take it deeper than any ball may be in its next `hop`.
     #[cold]
-    fn stop_sinking(&mut self, slot: u32) {
-        let hop = self.next_hop(slot);
-        let surfaces = self.setting.surfaces;
-        let mut near = Vec::new();
-        surfaces.near(hop, &mut near);
-        // Getting it out from deeper still is left to the end of the step, which gives it no speed.
-        let depths = near.iter().map(|&key| hop.radius - surfaces.get(key).distance_to(hop.from));
-        let allowed = depths.fold(DEEPEST * hop.radius, f64::max);
-        let clear = keep_clear(surfaces, hop, allowed);
-        let is_faster = clear.distance(hop.from) > hop.to.distance(hop.from);
-        let correction = if is_faster { hop.from } else { clear } - hop.to;
-
-        let until = self.contacts.next_kick_of(self.contacts.tiers_of(slot));
+    fn stop_sinking(&mut self, slot: u32, hop: Hop) {
         let ball = &mut self.bodies[slot as usize];
-        let duration = until - ball.time;
-        let least = ROUNDING * (hop.radius + hop.from.abs().max_element());
-        if correction.length() > least {
+        let near = surfaces_around(self.setting.surfaces, hop, self.setting.materials.of(ball.entity).layers);
+        // Getting it out from deeper still is left to the end of the step, which gives it no speed.
+        let depths = near.iter().map(|surface| hop.radius - surface.distance_to(hop.from));
+        let clear = keep_clear(&near, hop, depths.fold(DEEPEST * hop.radius, f64::max));
+
+        // Only a moving surface may make it faster, and no faster than a bounce off that would.
+        let (from, to, duration) = (hop.from.centre, hop.to.centre, hop.to.time - hop.from.time);
+        let fastest_surface =
+            near.iter().map(|surface| surface.nearest(hop.from).velocity.length()).fold(0.0, f64::max);
+        let farthest = to.distance(from) + 2.0 * fastest_surface * duration;
+        let correction = if clear.distance(from) > farthest { from } else { clear } - to;
+        if duration > 0.0 && correction.length() > ROUNDING * (hop.radius + from.abs().max_element()) {
             ball.velocity += correction / (duration * self.setting.fall.gains(duration).0);
-            self.impacts.stale.push((slot, Cause::Kick));
+            self.impacts.stale.push((slot, Cause::Held));
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Carries out the impacts of one instant.
 
-use super::simultaneous::{Constraint, solve_together};
+use super::simultaneous::{Constraint, Role, solve_together};
 use super::{Cause, Event, Resolver, collide, impulse};
 use crate::physics::broad_phase::Pair;
 use crate::physics::packing::State;
 use crate::physics::solver::contacts::{NewContact, UnionFind};
+use crate::physics::solver::links::Blow;
 use crate::physics::solver::pair::{Meeting, Other};
-use crate::physics::surfaces::{bounce_off_fixed, is_surface};
+use crate::physics::surfaces::{bounce_off_surface, is_surface};
 use crate::physics::tolerances::{GENTLE, JAMMED_HITS, SAME_LINE, SMALL_ISLAND, STILL_SPEED};
 use crate::physics::{Impact, STEP, Struck};
 
@@ -33,16 +34,25 @@ impl Resolver<'_> {
         }
         let hit = self.judge(event.pair(), event.time());
         let Hit { pair, meeting: Meeting { normal, closing, .. }, restitution, .. } = hit;
-        let friction = self.setting.physics.friction;
-        let swaps = !hit.rests && self.setting.parties(self.bodies, pair).swaps();
-        let impulse = if hit.both_move {
+        let parties = self.setting.parties(self.bodies, pair);
+        let (grip, swaps) = (parties.grip(), !hit.rests && parties.swaps());
+        let surface_velocity = parties.surface_velocity(&hit.meeting);
+        let (impulse, work) = if self.is_linked(pair) {
+            let slots = [Some(pair.a), hit.both_move.then_some(pair.b)];
+            let blow = Blow { slots, surface_velocity, normal, restitution, grip, time: hit.time };
+            let impulse = self.bounce_linked(&blow, closing);
+            (impulse.dot(normal), -impulse.dot(surface_velocity))
+        } else if hit.both_move {
             let [a, b] =
                 self.bodies.get_disjoint_mut([pair.a as usize, pair.b as usize]).expect("a pair has two balls");
-            if swaps { impulse::swap(a, b, normal) } else { collide(a, b, normal, restitution * closing, friction) }
+            (if swaps { impulse::swap(a, b, normal) } else { collide(a, b, normal, restitution * closing, grip) }, 0.0)
         } else {
-            bounce_off_fixed(&mut self.bodies[pair.a as usize], normal, restitution, friction)
+            let ball = &mut self.bodies[pair.a as usize];
+            let before = ball.velocity;
+            let impulse = bounce_off_surface(ball, normal, surface_velocity, restitution, grip);
+            (impulse, (ball.velocity - before).dot(surface_velocity) / ball.inverse_mass)
         };
-        self.conclude(hit, impulse, restitution * closing);
+        self.conclude(hit, impulse, restitution * closing, work);
 
         let fly_apart = hit.both_move && self.contacts.tiers_of_pair(pair).is_empty();
         let cause = |other| if fly_apart { Cause::Parting(other) } else { Cause::Impact };
@@ -52,7 +62,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Takes several impacts at one instant. Those that share a ball act together, so that their
+    /// Takes several impacts at one instant. Those that share a ball or a linkage act together, so that their
     /// order does not matter and a symmetric scene stays symmetric.
     #[cold]
     pub(super) fn resolve_instant(&mut self, mut events: Vec<Event>) {
@@ -61,10 +71,12 @@ impl Resolver<'_> {
         events.sort_by_key(unordered);
         events.dedup_by_key(|event| unordered(event));
 
-        let mut slots: Vec<_> = events.iter().flat_map(|event| event.pair().slots()).collect();
+        // A linkage counts as its first ball.
+        let leader = |slot: u32| self.linkages.slots_with(slot).next().unwrap_or(slot);
+        let mut slots: Vec<_> = events.iter().flat_map(|event| event.pair().slots()).map(leader).collect();
         slots.sort_unstable();
         slots.dedup();
-        let index = |slot: u32| slots.partition_point(|&other| other < slot) as u32;
+        let index = |slot: u32| slots.partition_point(|&other| other < leader(slot)) as u32;
         let mut joined = UnionFind::new(slots.len());
         for pair in events.iter().map(Event::pair).filter(|pair| !is_surface(pair.b)) {
             joined.unite(index(pair.a), index(pair.b));
@@ -97,18 +109,26 @@ impl Resolver<'_> {
             is_fixed && a.pair.a == b.pair.a && a.meeting.normal.abs_diff_eq(b.meeting.normal, SAME_LINE)
         });
 
-        let constraint = |hit: &Hit| Constraint {
-            a: hit.pair.a,
-            b: hit.both_move.then_some(hit.pair.b),
-            normal: hit.meeting.normal,
-            restitution: hit.restitution,
-            least_parting: 0.0,
+        let constraint = |hit: &Hit| {
+            let parties = self.setting.parties(self.bodies, hit.pair);
+            Constraint {
+                a: hit.pair.a,
+                b: hit.both_move.then_some(hit.pair.b),
+                normal: hit.meeting.normal,
+                restitution: hit.restitution,
+                least_parting: 0.0,
+                role: Role::Contact {
+                    friction: parties.grip().friction,
+                    velocity: parties.surface_velocity(&hit.meeting),
+                },
+            }
         };
-        let constraints: Vec<_> = hits.iter().map(constraint).collect();
-        let results = solve_together(self.bodies, &constraints, self.setting.physics.friction);
+        let mut constraints: Vec<_> = hits.iter().map(constraint).collect();
+        self.add_links(&mut constraints, time);
+        let results = solve_together(self.bodies, &constraints, self.setting.materials);
         for (&hit, result) in hits.iter().zip(results) {
             if result.impulse > 0.0 || hit.rests {
-                self.conclude(hit, result.impulse, result.parting.max(0.0));
+                self.conclude(hit, result.impulse, result.parting.max(0.0), result.work);
             }
         }
         self.mark_stale(constraints.iter().flat_map(Constraint::slots), Cause::Impact);
@@ -170,9 +190,11 @@ impl Resolver<'_> {
 
     /// Logs an impact that has had its impulse, and gives it a contact if it rests.
     #[inline(always)]
-    fn conclude(&mut self, hit: Hit, impulse: f64, parting: f64) {
+    fn conclude(&mut self, hit: Hit, impulse: f64, parting: f64, work: f64) {
         let Hit { pair, time, meeting, .. } = hit;
-        if self.impacts.logged.contains(&pair.a) && meeting.closing > STILL_SPEED {
+        let is_logged = self.impacts.logged.contains(&pair.a);
+        self.impacts.work += if is_logged { work } else { 0.0 };
+        if is_logged && meeting.closing > STILL_SPEED {
             let ball = &self.bodies[pair.a as usize];
             // The impacts of one instant may be a hair out of order.
             let latest = self.impacts.log.last().map_or(0.0, |last| last.time);

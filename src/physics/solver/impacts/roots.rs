@@ -9,7 +9,7 @@ use bevy::math::DVec2;
 
 /// The first t ≥ 0 at which `value + slope t + curve t²` falls through zero.
 #[inline(always)]
-fn first_descent(value: f64, slope: f64, curve: f64) -> Option<f64> {
+pub fn first_descent(value: f64, slope: f64, curve: f64) -> Option<f64> {
     let discriminant = slope * slope - 4.0 * curve * value;
     if discriminant < 0.0 {
         None

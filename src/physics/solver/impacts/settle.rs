@@ -4,7 +4,7 @@
 //! Kicks would do that slowly where contacts oppose each other, as in a wedge or under a heavy ball,
 //! and the springs would throw the ball back. So a small island takes it as one impact of all its contacts.
 
-use super::simultaneous::{Constraint, solve_together};
+use super::simultaneous::{Constraint, Role, solve_together};
 use super::{Cause, Resolver};
 use crate::physics::broad_phase::Pair;
 use crate::physics::solver::pair::Other;
@@ -24,7 +24,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// The balls that resting contacts join to one, and those contacts, unless there are too many.
+    /// The balls that resting contacts and links join to one, and those contacts, unless there are too many.
     fn small_island_of(&self, first: u32, now: f64) -> Option<(Vec<u32>, Vec<Pair>)> {
         let is_in_large_island = |slot: u32| u32::from(self.bodies[slot as usize].island_size) > SMALL_ISLAND;
         if is_in_large_island(first) {
@@ -33,6 +33,7 @@ impl Resolver<'_> {
         let mut slots = vec![first];
         let mut pairs = Vec::new();
         let mut near = Vec::new();
+        let mut joined = Vec::new();
         let mut visited = 0;
         while let Some(&a) = slots.get(visited) {
             let path = self.grid.path(a);
@@ -43,7 +44,10 @@ impl Resolver<'_> {
                     continue;
                 }
                 pairs.push(Pair { a, b });
-                if !is_surface(b) && !slots.contains(&b) {
+                joined.extend((!is_surface(b)).then_some(b));
+            }
+            for b in joined.drain(..).chain(self.linkages.slots_with(a)) {
+                if !slots.contains(&b) {
                     if slots.len() == SMALL_ISLAND as usize || is_in_large_island(b) {
                         return None;
                     }
@@ -67,10 +71,19 @@ impl Resolver<'_> {
             let hop = self.contacts.next_kick_of(self.contacts.tiers_of(pair.a)) - now;
             let (b, least_parting) = match parties.other {
                 Other::Ball(_) => (Some(pair.b), 0.0),
-                Other::Surface(_) => (None, fall.gravity.dot(meeting.normal) * fall.lead(hop)),
+                Other::Surface(_) => (None, parties.pressing(&meeting) * fall.lead(hop)),
             };
             is_closing |= meeting.closing + least_parting > STILL_SPEED;
-            constraints.push(Constraint { a: pair.a, b, normal: meeting.normal, restitution: 0.0, least_parting });
+            let role =
+                Role::Contact { friction: parties.grip().friction, velocity: parties.surface_velocity(&meeting) };
+            constraints.push(Constraint {
+                a: pair.a,
+                b,
+                normal: meeting.normal,
+                restitution: 0.0,
+                least_parting,
+                role,
+            });
             on_room.push(matches!(parties.other, Other::Surface(surface) if surface.is_wall()));
         }
         if !is_closing {
@@ -79,7 +92,9 @@ impl Resolver<'_> {
         for &slot in slots {
             fall.advance(&mut self.bodies[slot as usize], now);
         }
-        let results = solve_together(self.bodies, &constraints, self.setting.physics.friction);
+        self.add_links(&mut constraints, now);
+        let results = solve_together(self.bodies, &constraints, self.setting.materials);
+        self.impacts.work += results.iter().map(|result| result.work).sum::<f64>();
         for (result, _) in results.iter().zip(on_room).filter(|(_, on_room)| *on_room) {
             self.impacts.unlogged_wall_impulse += result.impulse;
         }

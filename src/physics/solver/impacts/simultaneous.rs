@@ -4,12 +4,12 @@
 //! its restitution. Last, friction takes what slip it can. For one pair that is the textbook impulse.
 //! No phase depends on the order of the pairs, and none adds energy.
 
-use super::impulse::TURNING;
+use crate::physics::materials::Materials;
 use crate::physics::packing::Body;
-use crate::physics::tolerances::{TIE_ACCURACY, TIE_ROUNDS};
+use crate::physics::tolerances::{CRUSHING, TIE_ACCURACY, TIE_ROUNDS};
 use bevy::math::{DVec2, DVec3};
 
-/// A ball that touches another, or something fixed.
+/// A ball that touches another or a surface, or is linked to another or a point.
 #[derive(Clone, Copy)]
 pub struct Constraint {
     pub a: u32,
@@ -19,6 +19,18 @@ pub struct Constraint {
     pub restitution: f64,
     /// The parting speed that counts as no longer closing, m/s.
     pub least_parting: f64,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    Contact {
+        friction: f64,
+        /// Of the second party, if that is a surface, m/s.
+        velocity: DVec2,
+    },
+    Rod,
+    String,
 }
 
 pub struct Solved {
@@ -26,6 +38,8 @@ pub struct Solved {
     pub impulse: f64,
     /// The normal speed afterwards, m/s.
     pub parting: f64,
+    /// What a moving surface did, J.
+    pub work: f64,
 }
 
 /// A ball's velocity (x, y) and rim speed, or a change in them.
@@ -52,26 +66,47 @@ impl Constraint {
     pub fn slots(&self) -> impl Iterator<Item = u32> {
         std::iter::once(self.a).chain(self.b)
     }
+
+    fn surface_velocity(&self) -> DVec2 {
+        if let Role::Contact { velocity, .. } = self.role { velocity } else { DVec2::ZERO }
+    }
 }
 
 /// Gives the balls of all `constraints`, which must have one clock, their impulses.
-pub fn solve_together(bodies: &mut [Body], constraints: &[Constraint], friction: f64) -> Vec<Solved> {
+pub fn solve_together(bodies: &mut [Body], constraints: &[Constraint], materials: &Materials) -> Vec<Solved> {
     let mut slots: Vec<_> = constraints.iter().flat_map(Constraint::slots).collect();
     slots.sort_unstable();
     slots.dedup();
     let balls = || slots.iter().map(|&slot| &bodies[slot as usize]).chain([&Body::FIXED]);
     let mut motions: Vec<_> = balls().map(|body| body.velocity.extend(body.rim_speed)).collect();
-    let mobilities = balls().map(|body| DVec3::new(1.0, 1.0, TURNING) * body.inverse_mass).collect();
+    let mobilities =
+        balls().map(|body| DVec3::new(1.0, 1.0, materials.of(body.entity).turning) * body.inverse_mass).collect();
     let place = |slot: Option<u32>| slot.map_or(slots.len(), |slot| slots.partition_point(|&other| other < slot));
 
     let normal_row = |constraint: &Constraint| {
         let along = constraint.normal.extend(0.0);
         let parties = [(place(Some(constraint.a)), -along), (place(constraint.b), along)];
-        Row { parties, target: constraint.least_parting, bounds: [0.0, f64::INFINITY] }
+        let target = constraint.least_parting - constraint.surface_velocity().dot(constraint.normal);
+        let least = if matches!(constraint.role, Role::Rod) { f64::NEG_INFINITY } else { 0.0 };
+        Row { parties, target, bounds: [least, f64::INFINITY] }
     };
     let mut system = System { mobilities, rows: constraints.iter().map(normal_row).collect() };
-    let before = system.errors(&motions);
+    let start = motions.clone();
     let mut impulses = system.solve(&mut motions);
+
+    // No impulse can stop a surface that crushes balls against another. They are just stopped.
+    let fastest_surface = constraints.iter().map(|c| c.surface_velocity().length()).fold(0.0, f64::max);
+    if fastest_surface > 0.0 {
+        let momenta =
+            balls().take(slots.len()).map(|ball| (ball.velocity.length() + fastest_surface) / ball.inverse_mass);
+        let most = CRUSHING * momenta.sum::<f64>();
+        if !impulses.iter().all(|impulse| impulse.abs() <= most) {
+            system.rows.iter_mut().for_each(|row| row.target = row.target.min(0.0));
+            motions.clone_from(&start);
+            impulses = system.solve(&mut motions);
+        }
+    }
+    let before = system.errors(&start);
 
     // Opposed pairs of unlike restitution could give back more energy than stopping them took.
     let mut rebounds: Vec<_> = impulses.iter().zip(constraints).map(|(impulse, c)| impulse * c.restitution).collect();
@@ -87,22 +122,30 @@ pub fn solve_together(bodies: &mut [Body], constraints: &[Constraint], friction:
     impulses.iter_mut().zip(rebounds).for_each(|(impulse, rebound)| *impulse += rebound);
     let partings = system.speeds(&motions);
 
-    if friction > 0.0 {
+    let mut drags = vec![0.0; constraints.len()];
+    if constraints.iter().any(|c| matches!(c.role, Role::Contact { friction, .. } if friction > 0.0)) {
         for ((row, constraint), impulse) in system.rows.iter_mut().zip(constraints).zip(&impulses) {
-            let tangent = constraint.normal.perp();
-            row.parties[0].1 = (-tangent).extend(-1.0);
-            row.parties[1].1 = tangent.extend(-1.0);
-            row.target = 0.0;
-            row.bounds = [-friction * impulse, friction * impulse];
+            if let Role::Contact { friction, velocity } = constraint.role {
+                let tangent = constraint.normal.perp();
+                row.parties[0].1 = (-tangent).extend(-1.0);
+                row.parties[1].1 = tangent.extend(-1.0);
+                row.target = -velocity.dot(tangent);
+                row.bounds = [-friction * impulse, friction * impulse];
+            }
         }
-        system.solve(&mut motions);
+        drags = system.solve(&mut motions);
     }
 
     for (&slot, motion) in slots.iter().zip(motions) {
         bodies[slot as usize].velocity = motion.truncate();
         bodies[slot as usize].rim_speed = motion.z;
     }
-    impulses.into_iter().zip(partings).map(|(impulse, parting)| Solved { impulse, parting }).collect()
+    let result = |(i, constraint): (usize, &Constraint)| {
+        let (normal, velocity) = (constraint.normal, constraint.surface_velocity());
+        let work = -velocity.dot(normal * impulses[i] + normal.perp() * drags[i]);
+        Solved { impulse: impulses[i], parting: partings[i] + velocity.dot(normal), work }
+    };
+    constraints.iter().enumerate().map(result).collect()
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

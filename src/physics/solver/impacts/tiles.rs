@@ -12,6 +12,7 @@ use crate::physics::broad_phase::Grid;
 use crate::physics::packing::{Body, Strips};
 use crate::physics::solver::Islands;
 use crate::physics::solver::contacts::Contacts;
+use crate::physics::solver::links::Linkages;
 use crate::physics::solver::narrow_phase::Findings;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::{BALLS_PER_TILE, NARROWEST_TILE, TILE_BORDERS, TILE_NARROWING, TILE_PAUSE};
@@ -61,6 +62,7 @@ struct TileResult {
     /// Every ball that had an impact, in the tile or near its cuts, by slot.
     changed: Vec<Changed>,
     impacts: Vec<Impact>,
+    work: f64,
 }
 
 /// A part of putting the tiles' results in place.
@@ -123,6 +125,7 @@ impl Resolver<'_> {
         if !agree {
             return Err(Failure::Border);
         }
+        self.impacts.work = results.iter().map(|result| result.work).sum();
         let mut rest = &mut *self.bodies;
         let jobs = results.iter().zip(cuts.windows(2)).map(|(result, cut)| {
             let slots = grid.slots_in(&(cut[0]..cut[1]));
@@ -162,8 +165,8 @@ impl Resolver<'_> {
         impacts.queue.refill(events.filter_map(|event| event.renumbered(local)));
         impacts.log.reserve(self.impacts.log.capacity() * slots.len() / self.bodies.len());
 
-        let islands = &mut Islands::default();
-        Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands }.take_impacts();
+        let (islands, linkages) = (&mut Islands::default(), &mut Linkages::default());
+        Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages }.take_impacts();
         if !contacts.is_empty() || !grid.is_near_home() {
             return None;
         }
@@ -179,7 +182,7 @@ impl Resolver<'_> {
             count += usize::from(body.stamp > 0);
         }
         changed.truncate(count);
-        Some(TileResult { changed, impacts: std::mem::take(&mut impacts.log) })
+        Some(TileResult { changed, impacts: std::mem::take(&mut impacts.log), work: impacts.work })
     }
 }
 

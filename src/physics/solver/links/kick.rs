@@ -1,0 +1,103 @@
+//! One kick of the links. Springs give their force, and rods and strings aim their balls such that each
+//! has its length at the next kick. The kick that ends a step only stops them stretching. This is
+//! RATTLE, which keeps energy without drift.
+
+use super::Linkages;
+use super::linkage::{Linkage, Row};
+use crate::physics::LinkKind;
+use crate::physics::packing::Body;
+use crate::physics::solver::Setting;
+use crate::physics::solver::contacts::Timing;
+use crate::physics::tolerances::*;
+use bevy::math::DVec2;
+
+impl Linkages {
+    /// Works out the velocities after a kick. The balls' clocks are at its time, and `from_contacts`
+    /// gives what that has done to a ball so far, with its links' last tug counted in.
+    pub fn kick(
+        &mut self,
+        timing: Timing,
+        setting: Setting,
+        bodies: &[Body],
+        from_contacts: impl Fn(u32) -> DVec2 + Sync,
+    ) {
+        self.for_each(
+            setting.workers,
+            |linkage| linkage.tier == timing.tier,
+            |linkage| {
+                for node in &mut linkage.nodes[..linkage.balls] {
+                    let body = &bodies[node.slot as usize];
+                    node.position = body.position;
+                    node.before = body.velocity + (from_contacts(node.slot) - timing.gain(node.tug).as_dvec2());
+                    node.velocity = node.before;
+                }
+                linkage.kick(timing, setting);
+            },
+        );
+    }
+}
+
+impl Linkage {
+    fn kick(&mut self, timing: Timing, setting: Setting) {
+        self.measure();
+        self.nodes[self.balls..].iter_mut().for_each(|point| point.velocity = DVec2::ZERO);
+        self.kick_springs(timing);
+        // Gravity bends all balls' flights alike, so the links see the fixed points move instead.
+        let drift = -setting.fall.gravity * timing.lead;
+        self.nodes[self.balls..].iter_mut().for_each(|point| point.velocity = drift);
+        if self.rigid > 0 {
+            self.kick_rods_and_strings(timing, timing.substep * setting.fall.gains(timing.substep).0);
+        }
+        let rate = 1.0 / timing.duration();
+        self.rows.iter_mut().for_each(|row| row.tension = row.impulse * rate);
+        self.nodes[..self.balls].iter_mut().for_each(|node| node.tug = (node.velocity - node.before) * rate);
+    }
+
+    fn kick_springs(&mut self, timing: Timing) {
+        let Self { nodes, rows, rigid, .. } = self;
+        for row in &mut rows[*rigid..] {
+            let LinkKind::Spring { stiffness, damping } = row.kind else { continue };
+            // Beyond these it would shake itself apart. Only a spring too stiff for the most substeps is.
+            let most_damping = 1.0 / (row.crowded_inverse_mass(nodes) * timing.substep);
+            let stiffness = stiffness.min(most_damping / timing.substep);
+            let damping = damping.min(most_damping);
+            let force =
+                stiffness * (row.distance - row.length) + damping * row.relative_velocity(nodes).dot(row.direction);
+            // The damping is that of the true velocity, which lies part of the way through the kick.
+            row.impulse = force * timing.duration() / (1.0 + timing.lag * damping * row.inverse_mass);
+        }
+        rows[*rigid..].iter().for_each(|row| row.pull(row.impulse, nodes));
+    }
+
+    /// Until the next kick, two ends go apart by their relative velocity times `hop` seconds.
+    fn kick_rods_and_strings(&mut self, timing: Timing, hop: f64) {
+        let rate = 1.0 / hop;
+        for row in &mut self.rows[..self.rigid] {
+            // Under any more tension its ends would swing sideways faster than the kicks can follow.
+            let most = row.length * rate / (2.0 * row.inverse_mass);
+            row.bounds = [if row.is_rod() { -most } else { 0.0 }, most];
+            row.impulse = (row.tension * timing.duration()).max(row.bounds[0]).min(most);
+            row.pull(row.impulse, &mut self.nodes);
+        }
+        let accuracy = rate * if self.is_small() { FINE_LINK_ACCURACY } else { LINK_ACCURACY };
+        let tolerance = |row: &Row| accuracy * row.length;
+        let softness = LINK_SOFTNESS * timing.substep / timing.duration();
+        if timing.is_last {
+            self.solve(softness, tolerance, |row, velocity| {
+                let slack = if row.is_taut() { 0.0 } else { row.length - row.distance };
+                let give = softness * row.inverse_mass * (row.impulse - row.tension * timing.duration());
+                velocity.dot(row.direction) - slack * rate - give
+            });
+        } else {
+            self.solve(softness, tolerance, |row, velocity| {
+                // A link of the wrong length is reeled in or let out, and gives no jolt.
+                let most_change = REELING * hop * row.length.max(row.distance);
+                let longest = if row.is_rod() { row.distance + most_change } else { row.length };
+                let target = row.length.min(longest).max(row.distance - most_change);
+                let next = row.direction * row.distance + velocity * hop;
+                let stretch = (next.length_squared() - target * target) / (row.distance + target);
+                stretch * rate - softness * row.inverse_mass * row.impulse
+            });
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! One linkage, and the impulses that hold it together.
+
+use super::matrix::Matrix;
+use crate::physics::packing::{Body, NONE};
+use crate::physics::solver::Tier;
+use crate::physics::tolerances::*;
+use crate::physics::{LinkKind, STEP};
+use bevy::math::DVec2;
+use bevy::prelude::Entity;
+
+pub struct Linkage {
+    /// The balls, and then the fixed points.
+    pub nodes: Vec<Node>,
+    pub balls: usize,
+    /// The rods and strings, and then the springs.
+    pub rows: Vec<Row>,
+    pub rigid: usize,
+    pub tier: Tier,
+    /// The substeps that its fastest motion calls for.
+    pub substeps: f32,
+    matrix: Matrix,
+    /// For each rod or string: first its error, and then the impulse that mends that.
+    values: Vec<f64>,
+}
+
+/// A ball or a fixed point.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub position: DVec2,
+    /// What the links act on: the velocity in a kick, and the change of it in an impact.
+    pub velocity: DVec2,
+    /// The velocity before the links acted.
+    pub before: DVec2,
+    /// The acceleration that its links last gave it, m/s². Its contacts count on getting that again.
+    pub tug: DVec2,
+    pub inverse_mass: f64,
+    /// The sum of the forces of its links at the start of the step, N.
+    pub load: f64,
+    pub entity: Entity,
+    pub slot: u32,
+    pub springs: u32,
+    /// It has a rod or a string.
+    pub is_held: bool,
+}
+
+/// A link.
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// The unit vector from its first end to its second, and their distance, m.
+    pub direction: DVec2,
+    pub distance: f64,
+    pub length: f64,
+    /// One over the reduced mass of its ends, 1/kg.
+    pub inverse_mass: f64,
+    /// Its pull in the present kick or impact, N s, and the least and the most that this may be.
+    pub impulse: f64,
+    pub bounds: [f64; 2],
+    /// N.
+    pub tension: f64,
+    pub ends: [u32; 2],
+    /// Its impulse is being solved for, and is not held at a bound.
+    pub is_free: bool,
+    pub kind: LinkKind,
+    pub link: Entity,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self {
+            position: DVec2::ZERO,
+            velocity: DVec2::ZERO,
+            before: DVec2::ZERO,
+            tug: DVec2::ZERO,
+            inverse_mass: 0.0,
+            load: 0.0,
+            entity: Entity::PLACEHOLDER,
+            slot: NONE,
+            springs: 0,
+            is_held: false,
+        }
+    }
+}
+
+impl Row {
+    pub fn new(link: Entity, kind: LinkKind, ends: [u32; 2], length: f64, tension: f64) -> Self {
+        Self {
+            direction: DVec2::X,
+            distance: length,
+            length,
+            inverse_mass: 0.0,
+            impulse: 0.0,
+            bounds: [0.0; 2],
+            tension,
+            ends,
+            is_free: false,
+            kind,
+            link,
+        }
+    }
+
+    pub fn is_spring(&self) -> bool {
+        matches!(self.kind, LinkKind::Spring { .. })
+    }
+
+    #[inline(always)]
+    pub fn is_rod(&self) -> bool {
+        matches!(self.kind, LinkKind::Rod)
+    }
+
+    /// Whether a rod or a string would resist a stretch at once.
+    #[inline(always)]
+    pub fn is_taut(&self) -> bool {
+        self.is_rod() || self.tension > 0.0 || self.distance >= self.length * (1.0 - TAUT)
+    }
+
+    /// The velocity of its second end as seen from its first.
+    #[inline(always)]
+    pub fn relative_velocity(&self, nodes: &[Node]) -> DVec2 {
+        nodes[self.ends[1] as usize].velocity - nodes[self.ends[0] as usize].velocity
+    }
+
+    /// Draws its ends together by an impulse, N s.
+    #[inline(always)]
+    pub fn pull(&self, impulse: f64, nodes: &mut [Node]) {
+        let [from, to] = self.ends.map(|end| end as usize);
+        nodes[from].velocity += self.direction * (impulse * nodes[from].inverse_mass);
+        nodes[to].velocity -= self.direction * (impulse * nodes[to].inverse_mass);
+    }
+
+    /// The most that a unit impulse of each spring on its busier end could add to its rate of stretch, 1/kg.
+    pub fn crowded_inverse_mass(&self, nodes: &[Node]) -> f64 {
+        self.inverse_mass * f64::from(nodes[self.ends[0] as usize].springs.max(nodes[self.ends[1] as usize].springs))
+    }
+
+    /// The square of the fastest angular frequency that it gives rise to, 1/s².
+    fn frequency_squared(&self, nodes: &[Node]) -> f64 {
+        match self.kind {
+            LinkKind::Spring { stiffness, damping } => {
+                let inverse_mass = self.crowded_inverse_mass(nodes);
+                (stiffness * inverse_mass).max((damping * inverse_mass).powi(2))
+            }
+            // It turns, and under tension its ends swing sideways as on a spring.
+            _ => {
+                let turning = self.relative_velocity(nodes).length_squared() / self.length;
+                turning.max(2.0 * self.tension.abs() * self.inverse_mass) / self.length
+            }
+        }
+    }
+}
+
+impl Linkage {
+    pub fn new(nodes: Vec<Node>, balls: usize, rows: Vec<Row>) -> Self {
+        let rigid = rows.partition_point(|row| !row.is_spring());
+        let matrix = Matrix::new(&rows[..rigid], nodes.len());
+        Self { nodes, balls, rows, rigid, tier: Tier::LOWEST, substeps: 0.0, matrix, values: vec![0.0; rigid] }
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        self.nodes[..self.balls].iter().map(|node| node.slot)
+    }
+
+    /// Whether it may be a textbook case, which is solved to the last digits.
+    pub fn is_small(&self) -> bool {
+        self.balls <= SMALL_ISLAND as usize
+    }
+
+    /// Reads its balls, and chooses its tier: that of their island, unless it needs more substeps.
+    pub fn begin_step(&mut self, bodies: &[Body]) {
+        self.tier = Tier::LOWEST;
+        for node in &mut self.nodes {
+            (node.velocity, node.tug, node.load) = Default::default();
+            if let Some(body) = bodies.get(node.slot as usize) {
+                node.position = body.position;
+                node.velocity = body.velocity;
+                node.inverse_mass = body.inverse_mass;
+                self.tier = self.tier.max(body.tier);
+            }
+        }
+        self.measure();
+        let mut fastest = 0.0_f64;
+        for row in &mut self.rows {
+            row.inverse_mass = row.ends.iter().map(|&end| self.nodes[end as usize].inverse_mass).sum();
+            fastest = fastest.max(row.frequency_squared(&self.nodes));
+            for (end, sign) in row.ends.into_iter().zip([1.0, -1.0]) {
+                let node = &mut self.nodes[end as usize];
+                node.tug += row.direction * (sign * row.tension * node.inverse_mass);
+                node.load += row.tension.abs();
+            }
+        }
+        let (turn, fewest) = if self.is_small() { (FINE_TURN, SMALL_ISLAND_SUBSTEPS) } else { (TURN, 0.0) };
+        self.substeps = ((STEP * fastest.sqrt() / turn) as f32).min(MOST_WORK / self.balls as f32).max(fewest);
+        self.tier = self.tier.max(Tier::at_least(self.substeps));
+    }
+
+    /// Finds each link's direction and distance from the positions of the nodes.
+    pub fn measure(&mut self) {
+        for row in &mut self.rows {
+            let offset = self.nodes[row.ends[1] as usize].position - self.nodes[row.ends[0] as usize].position;
+            (row.direction, row.distance) = offset.normalize_and_length();
+        }
+    }
+
+    /// Corrects the impulses of the rods and strings, within their bounds, until no `error` is over
+    /// `tolerance`. An error is a rate of stretch, m/s, given the relative velocity of the link's ends.
+    /// It need not be linear, since each round is a step of Newton's method. See [`Matrix::factor`] for
+    /// `softness`.
+    #[inline(always)]
+    pub fn solve(&mut self, softness: f64, tolerance: impl Fn(&Row) -> f64, error: impl Fn(&Row, DVec2) -> f64) {
+        let Self { nodes, rows, matrix, values, .. } = self;
+        for round in 0..LINK_ROUNDS {
+            let mut is_solved = true;
+            for number in 0..matrix.blocks.len() {
+                let block = matrix.blocks[number].clone();
+                let mut is_wrong = false;
+                let mut has_changed = false;
+                // All taut strings start free, or a pull would pass along a chain by one link a round.
+                let is_free = |row: &Row, error: f64| {
+                    let [least, most] = row.bounds;
+                    let may_fall = row.impulse > least || error > 0.0 || round == 0 && row.is_taut();
+                    may_fall && (row.impulse < most || error < 0.0) && least < most
+                };
+                for (row, value) in rows[block.clone()].iter().zip(&mut values[block.clone()]) {
+                    *value = error(row, row.relative_velocity(nodes));
+                    let is_free = is_free(row, *value);
+                    is_wrong |= is_free && value.abs() > tolerance(row);
+                    has_changed |= is_free != row.is_free;
+                }
+                if round > 0 && !is_wrong {
+                    continue;
+                }
+                is_solved = false;
+                if round == 0 || has_changed {
+                    for (row, value) in rows[block.clone()].iter_mut().zip(&values[block.clone()]) {
+                        row.is_free = is_free(row, *value);
+                    }
+                    matrix.factor(block.clone(), rows, nodes, softness);
+                }
+                matrix.solve(block.clone(), values);
+                for (row, value) in rows[block.clone()].iter_mut().zip(&values[block]) {
+                    let impulse = (row.impulse + value).max(row.bounds[0]).min(row.bounds[1]);
+                    row.pull(impulse - row.impulse, nodes);
+                    row.impulse = impulse;
+                }
+            }
+            if is_solved {
+                break;
+            }
+        }
+    }
+}
