@@ -115,16 +115,28 @@ impl FreeFall {
     /// The chord of a ball's flight over the next `duration` seconds.
     #[inline(always)]
     pub fn chord(&self, body: &Body, duration: f64) -> Chord {
-        let most_acceleration = self.pull + self.drag * body.velocity.abs().element_sum();
         Chord {
             velocity: body.velocity + self.acceleration(body) * (self.gains(duration).1 * duration),
-            sag: most_acceleration * duration * duration / 8.0,
+            sag: self.sag(body.velocity.abs().element_sum(), duration),
         }
+    }
+
+    /// The farthest that a flight of `duration` seconds strays from its chord, m, if it is no faster than `speed`.
+    #[inline(always)]
+    pub fn sag(&self, speed: f64, duration: f64) -> f64 {
+        (self.pull + self.drag * speed) * duration * duration / 8.0
+    }
+
+    /// How much farther each m/s of starting velocity takes a flight of `duration` seconds, s. Without drag
+    /// that is the duration.
+    #[inline]
+    pub fn hop(&self, duration: f64) -> f64 {
+        duration * self.gains(duration).0
     }
 
     /// The velocity with which a flight of `duration` seconds goes the way `travel`.
     pub fn launch_for(&self, travel: DVec2, duration: f64) -> DVec2 {
-        travel / (duration * self.gains(duration).0) - self.gravity * self.lead(duration)
+        travel / self.hop(duration) - self.gravity * self.lead(duration)
     }
 
     /// The time, s, such that the chord of a flight of `duration` seconds runs along the starting

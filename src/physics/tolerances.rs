@@ -58,6 +58,9 @@ pub const SAME_LINE: f64 = 1e-9;
 pub const APPROACH_ROUNDS: usize = 2000;
 /// How far such a round looks ahead, as a multiple of the last one's step. Bounds are tighter nearby.
 pub const LOOK_AHEAD: f64 = 4.0;
+/// The share by which an obstacle's outline may change in length and still count as only moved. It covers
+/// coordinates that have been worked out in f32.
+pub const SAME_SHAPE: f64 = 1e-3;
 /// A motion that stops within this time of the end of a step, s, stops there. The rest is rounding.
 pub const SAME_STOP: f64 = 1e-9;
 /// Balls are being crushed when stopping them would take this many times their momentum.
@@ -72,21 +75,35 @@ pub const AIR_ROUNDS: usize = 600;
 
 // Links.
 
-/// The angle, rad, that a linkage's fastest swing or vibration may go through in a substep. Its period
-/// is then right to 0.1%, since the error is a 24th of the square.
-pub const TURN: f64 = 0.155;
-/// The same in a small linkage, whose period is then right to 4e-6.
+/// The angle, rad, that a linkage's fastest vibration may go through in a substep. Its period is then
+/// right to 1%, since the error is a 24th of the square, and that of the slower swings far better.
+pub const TURN: f64 = 0.49;
+/// The angle that one of its links may swing through, which is what the eye follows: right to 1e-4.
+pub const SWING_TURN: f64 = 0.05;
+/// Both in a small linkage, whose period is then right to 4e-6.
 pub const FINE_TURN: f64 = 0.01;
 /// The error at which a kick's links are solved, as a share of their lengths: in a large linkage far
 /// below sight, and in a small one nearly rounding.
-pub const LINK_ACCURACY: f64 = 1e-4;
+pub const LINK_ACCURACY: f64 = 1e-5;
 pub const FINE_LINK_ACCURACY: f64 = 1e-12;
-/// The most rounds for that. A chain takes one or two, and a net goes on at the next kick.
+/// The multiplications in a step that no accuracy of one linkage is worth: some 50 ms.
+pub const MOST_LINK_WORK: f32 = 1e8;
+/// The most rounds for that accuracy. A chain takes one or two, and a net goes on at the next kick.
 pub const LINK_ROUNDS: usize = 8;
-/// How far a rod gives way, against how far its force would move its balls in a substep. With no give, a
-/// rope stretched straight would need an endless tension. The substeps keep it under 2e-5 of the length.
-pub const LINK_SOFTNESS: f64 = 1e-3;
-/// The same in an impact, where it only keeps the matrix of a truss with spare rods solvable.
+/// A rod is a spring on which its whole linkage would vibrate this fast, rad/s, and so gives a micrometre
+/// under that weight. With no give, a rope stretched straight would need an endless tension.
+pub const ROD_FREQUENCY: f64 = 3e3;
+/// The same in a small linkage, where the give must not show in the energy.
+pub const FINE_ROD_FREQUENCY: f64 = 3e4;
+/// The share of its stretch that a rod takes back in a substep, which also damps that spring.
+pub const MENDING: f64 = 0.2;
+/// A net is not solved exactly, and so acts as a spring about as stiff as a link's reduced mass over the
+/// square of the substep, times the rounds. Its links are given this stiffness in the same unit, because
+/// aiming at a stiffer one than is reached would feed it energy.
+pub const NET_STIFFNESS: f64 = LINK_ROUNDS as f64 / 2.0;
+/// The angle that a net's fastest vibration may go through in a substep. Its links then stretch by 0.5%.
+pub const NET_TURN: f64 = 0.2;
+/// How far a rod gives way in an impact, against how far its balls would. It only keeps the matrix of a truss with spare rods solvable.
 pub const RIGID_SOFTNESS: f64 = 1e-10;
 /// The share of its length that a string may lack and count as taut.
 pub const TAUT: f64 = 1e-5;
@@ -200,7 +217,7 @@ pub const WIDE_ITEM: f64 = 0.25;
 /// About the most entries in a grid of surfaces, however long or large they are.
 pub const MOST_SURFACE_ENTRIES: f64 = 2e6;
 /// The most links that one may be from another that it is solved directly with.
-pub const WIDEST_BAND: usize = 12;
+pub const WIDEST_BAND: usize = 24;
 /// Balls in the smallest job for a thread. Fewer cost more to hand over than to do.
 pub const BALLS_PER_JOB: usize = 1024;
 /// The most strips. Each adds a seam, which one thread solves.

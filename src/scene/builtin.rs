@@ -7,7 +7,7 @@ macro_rules! scenes {
 }
 
 /// The name and the text of each, in the order of the menu.
-pub const BUILT_IN: [(&str, &str); 13] = scenes![
+pub const BUILT_IN: [(&str, &str); 21] = scenes![
     "room",
     "stairs",
     "many-balls",
@@ -20,7 +20,15 @@ pub const BUILT_IN: [(&str, &str); 13] = scenes![
     "pi",
     "diffusion",
     "galton",
-    "avalanche"
+    "avalanche",
+    "heptagon",
+    "piston",
+    "drum",
+    "loop",
+    "race",
+    "pendulums",
+    "chaos",
+    "hanging-cradle"
 ];
 
 /// The built-in scene that `typed` names, in any case and with spaces or underscores for hyphens.

@@ -55,8 +55,8 @@ fn picker(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     let menu = egui::ComboBox::from_id_salt("scene").width(ui.available_width() - 112.0).truncate();
     let shown = menu.selected_text(RichText::new(session.title()).size(16.0).strong()).show_ui(ui, |ui| {
         for (index, (name, title, description)) in MENU.iter().enumerate() {
-            // The classic exercises, then the scenes for the instruments.
-            if index == 6 {
+            // The classic exercises, the scenes for the instruments, and those with things that move.
+            if [6, 13].contains(&index) {
                 ui.separator();
             }
             if ui.selectable_label(session.source == Source::BuiltIn(name), title).on_hover_text(description).clicked()

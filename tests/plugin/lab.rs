@@ -114,10 +114,12 @@ impl Lab {
 
     /// Runs for a time, and returns the impacts.
     pub fn run(&mut self, seconds: f64) -> Vec<Impact> {
+        let mut impacts = Vec::new();
         for _ in 0..(seconds / STEP).round() as u64 {
             self.world().run_schedule(PhysicsStep);
+            impacts.extend(self.world().resource_mut::<Messages<Impact>>().drain());
         }
-        self.world().resource_mut::<Messages<Impact>>().drain().collect()
+        impacts
     }
 
     pub fn ball(&self, index: usize) -> Ball {

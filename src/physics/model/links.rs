@@ -114,6 +114,11 @@ impl Link {
         self.kind.check(self.length)
     }
 
+    /// Its one or two balls.
+    pub fn balls(&self) -> impl Iterator<Item = Entity> {
+        [self.from].into_iter().chain(self.to.ball())
+    }
+
     /// Where its two ends are, given where each ball is.
     pub fn ends(&self, centre_of: impl Fn(Entity) -> Option<DVec2>) -> Option<[DVec2; 2]> {
         let to = match self.to {

@@ -74,7 +74,7 @@ pub struct Progress {
 /// Where an obstacle is. Every obstacle has one, and the physics writes it.
 ///
 /// An obstacle whose coordinates or `Transform` you change sweeps to its new place, and hits what is in
-/// the way like a bat. Call [`Self::jump`] to have it just appear there.
+/// the way like a bat, unless its shape has changed too. Call [`Self::jump`] to have it just appear there.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct Pose {
@@ -82,7 +82,9 @@ pub struct Pose {
     pub progress: Progress,
     /// The [frame](super::Obstacle::frame) of its own coordinates, and its `Transform`, as last seen.
     #[reflect(ignore)]
-    pub(in crate::physics) seen: [Option<Placement>; 2],
+    pub(in crate::physics) frame: Option<(Placement, f64)>,
+    #[reflect(ignore)]
+    pub(in crate::physics) transform: Option<Placement>,
     /// Where it has been sent, and the steps in which it is to get there.
     #[reflect(ignore)]
     pub(in crate::physics) goal: Option<(Placement, f64)>,
@@ -182,7 +184,8 @@ impl From<Progress> for Pose {
 impl Pose {
     /// Has the obstacle appear wherever it is at the next step, and hit nothing on the way.
     pub fn jump(&mut self) {
-        self.seen = [None; 2];
+        self.frame = None;
+        self.transform = None;
         if let Some((goal, _)) = self.goal.take() {
             self.progress.placement = goal;
         }

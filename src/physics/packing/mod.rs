@@ -10,7 +10,7 @@ mod tidy;
 mod unpack;
 
 pub use body::{Bodies, Body, NONE, State};
-pub use columns::Table;
+pub use columns::{Balls, Table, tables};
 pub use pack::pack_balls;
 pub use parking::mix;
 pub use slots::assign_slots;

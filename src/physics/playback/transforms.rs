@@ -47,7 +47,7 @@ pub fn place_new_balls(mut balls: Query<(Entity, &mut Position), NewBall>, trans
 
 /// Puts a new obstacle at its `Transform`, so that it is drawn and found there before its first step.
 pub fn place_new_obstacles(mut obstacles: Query<(Entity, &mut Pose), Placed>, transforms: Transforms, _: OnMainThread) {
-    for (obstacle, mut pose) in obstacles.iter_mut().filter(|(_, pose)| !pose.has_seen_transform()) {
+    for (obstacle, mut pose) in obstacles.iter_mut().filter(|(_, pose)| pose.transform.is_none()) {
         if let Some((placement, _)) = transforms.placement_of(obstacle) {
             pose.follow_transform(placement, 1.0);
         }

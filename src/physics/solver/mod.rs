@@ -37,7 +37,7 @@ pub struct Setting<'a> {
     rods: &'a Rods,
     /// Some pairs pass through each other.
     has_filters: bool,
-    /// Some pairs have a friction or an inertia of their own.
+    /// Some pairs have a friction or an inertia of their own, or there is rolling resistance.
     has_grips: bool,
 }
 
@@ -80,7 +80,7 @@ pub fn resolve_collisions(
     let setting = setting.get();
     impacts.begin(memory.time(), bodies.all.len());
     let had_contacts = memory.islands.had_any();
-    contacts.enrol(&linkages);
+    contacts.enrol(&linkages, setting.workers);
     findings.hand_over(setting, &bodies, &mut contacts, &mut impacts, &mut overlaps, had_contacts);
     report.lap(Stage::Sorting);
 
@@ -136,7 +136,9 @@ impl SettingParam<'_> {
             materials: &self.materials,
             rods: &self.rods,
             has_filters: self.surfaces.has_layers || self.materials.has_layers || !self.rods.is_empty(),
-            has_grips: self.surfaces.has_frictions || !self.materials.are_all_plain(),
+            has_grips: self.surfaces.has_frictions
+                || !self.materials.are_all_plain()
+                || self.physics.rolling_resistance > 0.0,
         }
     }
 }

@@ -60,8 +60,9 @@ pub fn collide_balls(pairs: Res<Pairs>, mut narrow_phase: NarrowPhase) {
     narrow_phase.findings.0.resize_with(strips.count, Found::default);
     narrow_phase.findings.0.iter_mut().for_each(Found::clear);
     narrow_phase.for_each_strip(|collider, strip, _, _| {
+        let (setting, bodies) = (collider.setting, collider.bodies);
         for &pair in &pairs[strip] {
-            collider.collide(pair);
+            collider.collide_parties(pair, setting.two_balls(bodies, pair));
         }
     });
     narrow_phase.report.lap(Stage::Sorting);
@@ -119,9 +120,13 @@ impl Collider<'_> {
     }
 
     /// Makes a pair a resting contact, or schedules its impact if it will have one.
-    #[inline(always)]
     pub fn collide(&mut self, pair: Pair) {
-        let parties = self.setting.parties(self.bodies, pair);
+        let setting = self.setting;
+        self.collide_parties(pair, setting.parties(self.bodies, pair));
+    }
+
+    #[inline(always)]
+    fn collide_parties(&mut self, pair: Pair, parties: Parties) {
         if parties.ball.is_asleep() || parties.pass_through() {
             return;
         }

@@ -51,6 +51,12 @@ impl Setting<'_> {
         let other = if is_surface(b) { Other::Surface(self.surfaces.get(b)) } else { Other::Ball(&bodies[b as usize]) };
         Parties { ball: &bodies[a as usize], other, setting: self }
     }
+
+    /// The same for a pair that is known to be of two balls, which leaves out all code for surfaces.
+    #[inline(always)]
+    pub fn two_balls<'a>(&'a self, bodies: &'a [Body], Pair { a, b }: Pair) -> Parties<'a> {
+        Parties { ball: &bodies[a as usize], other: Other::Ball(&bodies[b as usize]), setting: self }
+    }
 }
 
 impl<'a> Parties<'a> {
@@ -98,6 +104,7 @@ impl<'a> Parties<'a> {
     #[inline(always)]
     pub fn restitution(self, meeting: &Meeting) -> f64 {
         let other = match self.other {
+            Other::Ball(_) if self.setting.materials.are_all_plain() => return self.setting.physics.ball_restitution,
             Other::Ball(body) => self.material(body).restitution,
             Other::Surface(surface) => surface.piece_at(meeting.spot).restitution,
         };

@@ -2,14 +2,11 @@
 
 use super::{Surfaces, Sweep};
 use crate::physics::playback::Transforms;
+use crate::physics::tolerances::SAME_SHAPE;
 use crate::physics::{Motion, Obstacles, PlacedByTransform, Placement, Playback, Pose, STEP};
 use bevy::ecs::change_detection::Tick;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-
-/// Where in [`Pose::seen`] each is.
-const FRAME: usize = 0;
-const TRANSFORM: usize = 1;
 
 /// Works out each obstacle's sweep through this step, and where that takes it.
 pub fn move_obstacles(
@@ -37,14 +34,14 @@ pub fn move_obstacles(
         if pose.is_changed() {
             surfaces.may_have_changed = true;
             // After a jump, the place that it has jumped to is the one to follow it from.
-            if pose.seen[FRAME].is_none() && motion.is_none() {
-                pose.seen[FRAME] = obstacles.get(entity).and_then(|obstacle| obstacle.frame());
+            if pose.frame.is_none() && motion.is_none() {
+                pose.frame = obstacles.get(entity).and_then(|obstacle| obstacle.frame());
             }
         }
         if is_placed
-            && (motion.is_none() || pose.seen[TRANSFORM].is_none())
+            && (motion.is_none() || pose.transform.is_none())
             && let Some((placement, changed)) = transforms.placement_of(entity)
-            && pose.seen[TRANSFORM] != Some(placement)
+            && pose.transform != Some(placement)
         {
             surfaces.may_have_changed |= !pose.has_moved;
             pose.follow_transform(placement, steps_for(changed));
@@ -60,8 +57,11 @@ pub fn move_obstacles(
 
 impl Pose {
     /// Keeps an obstacle whose own coordinates have changed where it was, and sends it to its new place.
-    fn follow_frame(&mut self, frame: Placement, steps: f64) {
-        if let Some(before) = self.seen[FRAME].replace(frame).filter(|before| *before != frame) {
+    fn follow_frame(&mut self, (frame, length): (Placement, f64), steps: f64) {
+        if let Some((before, length_before)) = self.frame.replace((frame, length))
+            && before != frame
+            && (length - length_before).abs() <= SAME_SHAPE * length
+        {
             self.goal = Some((self.goal.map_or(self.progress.placement, |(goal, _)| goal), steps));
             self.progress.placement = self.progress.placement.after(before).after(frame.inverse());
         }
@@ -69,14 +69,10 @@ impl Pose {
 
     /// Sends an obstacle to its new `Transform`, or puts it at its first.
     pub(in crate::physics) fn follow_transform(&mut self, placement: Placement, steps: f64) {
-        match self.seen[TRANSFORM].replace(placement) {
+        match self.transform.replace(placement) {
             Some(before) if before.after(placement).shift.is_finite() => self.goal = Some((placement, steps)),
             _ => self.progress.placement = placement,
         }
-    }
-
-    pub(in crate::physics) fn has_seen_transform(&self) -> bool {
-        self.seen[TRANSFORM].is_some()
     }
 
     fn advance(&mut self, motion: Option<&Motion>, middle: DVec2) {
@@ -90,7 +86,7 @@ impl Pose {
                 progress.seconds += run;
                 progress.phase = (progress.phase + run / motion.period).fract();
                 self.goal = None;
-                self.seen[FRAME] = None;
+                self.frame = None;
                 sweep
             }
             None => self.goal.map(|(goal, steps)| Sweep::between(start, goal, middle, steps * STEP)),

@@ -7,6 +7,7 @@
 
 use super::{Fixture, Line, Surfaces};
 use crate::physics::broad_phase::{Bounds, Pair, Picked, Tube};
+use crate::physics::packing::Body;
 use crate::physics::solver::NarrowPhase;
 use crate::physics::tolerances::SLOP;
 use crate::physics::{CollisionLayers, Obstacle, Outline, Placement, Room, Stairs};
@@ -44,7 +45,7 @@ pub fn collide_with_stairs(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhas
     };
     narrow_phase.for_each_ball(Picked::Entering(bounds), |collider, slot, tube, edges| {
         let ball = collider.ball(slot);
-        if surfaces.staircases.iter().any(|staircase| staircase.traps(ball.position, ball.radius, surfaces.room)) {
+        if surfaces.staircases.iter().any(|staircase| staircase.may_trap(tube, ball, surfaces.room)) {
             collider.note_in_solid(slot);
         }
         surfaces.stairs_near(tube, edges);
@@ -89,8 +90,13 @@ impl Staircase {
         room.filter(|_| self.placement == Placement::IDENTITY)
     }
 
-    fn traps(&self, centre: DVec2, radius: f64, room: Option<Room>) -> bool {
-        self.stands_in(room).map_or_else(|| self.contains(centre), |room| traps(&self.stairs, centre, radius, &room))
+    /// Whether it traps a ball already, or is moving and may have crushed it by the end of the step.
+    fn may_trap(&self, tube: Tube, ball: &Body, room: Option<Room>) -> bool {
+        match (self.start.filter(|start| *start != self.placement), self.stands_in(room)) {
+            (Some(_), _) => self.bounds.meets(&tube.bounds()),
+            (None, Some(room)) => traps(&self.stairs, ball.position, ball.radius, &room),
+            (None, None) => self.contains(ball.position),
+        }
     }
 
     /// For a ball that it traps when the step ends: the nearest place outside.

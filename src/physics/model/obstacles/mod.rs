@@ -117,12 +117,19 @@ macro_rules! define_obstacle {
 with_obstacle_kinds!(define_obstacle);
 
 impl Obstacle {
-    /// A point and a direction that are fixed in it, which show how it has been moved, if it is valid.
-    pub(crate) fn frame(&self) -> Option<Placement> {
+    /// A point and a direction that are fixed in it, which show how it has been moved, and the length of
+    /// its outline, m, which shows whether it has been reshaped. An invalid one has neither.
+    pub(crate) fn frame(&self) -> Option<(Placement, f64)> {
         self.check().ok()?;
-        Some(match *self.outline().first()? {
+        let outline = self.outline();
+        let frame = match *outline.first()? {
             Outline::Line { from, to, .. } => Placement { turn: (to - from).normalize_or(DVec2::X), shift: from },
             Outline::Arc(arc) => Placement { turn: arc.ends[0], shift: arc.centre },
-        })
+        };
+        let length = |part: &Outline| match *part {
+            Outline::Line { from, to, radius } => from.distance(to) + std::f64::consts::TAU * radius,
+            Outline::Arc(arc) => arc.angle * arc.radius,
+        };
+        Some((frame, outline.iter().map(length).sum()))
     }
 }

@@ -49,13 +49,19 @@ pub struct Batch {
     pub size: Lanes,
     /// See [`LETTING_GO`](crate::physics::tolerances::LETTING_GO).
     pub letting_go: Lanes,
+}
+
+/// What eight contacts need besides, in a world with materials or rolling resistance.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Extras {
     /// How fast the second turns against the first just before the kick, rad/s.
     pub rolling: Lanes,
     /// The angular impulse of rolling resistance in a whole substep, N m s.
     pub rolling_impulse: Lanes,
     /// One over each radius, 1/m.
     pub curvature: [Lanes; 2],
-    /// Each contact's [`Grip`](crate::physics::solver::Grip), if the kick has none for all.
+    /// Each contact's [`Grip`](crate::physics::solver::Grip).
     pub friction: Lanes,
     pub turning: [Lanes; 2],
 }
@@ -69,8 +75,8 @@ pub struct Kick {
     pub share: f32,
     /// The speed that gravity gives in a substep, m/s.
     pub fall_speed: f32,
-    /// That of every contact, if all are alike and all balls are discs.
-    pub friction: Option<f32>,
+    /// That of every contact that has no [`Extras`].
+    pub friction: f32,
     pub rolling_resistance: f32,
     pub simd: Level,
 }
@@ -122,16 +128,16 @@ struct Sides<S: Simd> {
 
 impl<S: Simd> Sides<S> {
     #[inline(always)]
-    fn new(simd: S, batch: &Batch, motions: &[Motion], kick: Kick) -> Self {
+    fn new(simd: S, batch: &Batch, extras: Option<&Extras>, motions: &[Motion]) -> Self {
         let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
         Self {
             rows: [batch.a, batch.b],
             a: gather(simd, motions, &batch.a, |row| row),
             b: gather(simd, motions, &batch.b, |row| row),
             normal,
-            turning: match kick.friction {
-                Some(_) => [f32x8::splat(simd, TURN); 2],
-                None => [load(simd, &batch.turning[0]), load(simd, &batch.turning[1])],
+            turning: match extras {
+                Some(extras) => [load(simd, &extras.turning[0]), load(simd, &extras.turning[1])],
+                None => [f32x8::splat(simd, TURN); 2],
             },
         }
     }
@@ -146,8 +152,8 @@ impl<S: Simd> Sides<S> {
 
     /// How fast `b` turns against `a`.
     #[inline(always)]
-    fn rolling(&self, simd: S, batch: &Batch) -> f32x8<S> {
-        self.b[2] * load(simd, &batch.curvature[1]) - self.a[2] * load(simd, &batch.curvature[0])
+    fn rolling(&self, simd: S, extras: &Extras) -> f32x8<S> {
+        self.b[2] * load(simd, &extras.curvature[1]) - self.a[2] * load(simd, &extras.curvature[0])
     }
 
     /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
@@ -161,9 +167,9 @@ impl<S: Simd> Sides<S> {
 
     /// Applies an angular impulse to `b`, and its opposite to `a`.
     #[inline(always)]
-    fn turn(&mut self, simd: S, batch: &Batch, impulse: f32x8<S>) {
-        self.a[2] -= impulse * self.turning[0] * self.a[3] * load(simd, &batch.curvature[0]);
-        self.b[2] += impulse * self.turning[1] * self.b[3] * load(simd, &batch.curvature[1]);
+    fn turn(&mut self, simd: S, extras: &Extras, impulse: f32x8<S>) {
+        self.a[2] -= impulse * self.turning[0] * self.a[3] * load(simd, &extras.curvature[0]);
+        self.b[2] += impulse * self.turning[1] * self.b[3] * load(simd, &extras.curvature[1]);
     }
 
     #[inline(always)]
@@ -176,7 +182,7 @@ impl<S: Simd> Sides<S> {
 impl Batch {
     /// Finds the normals, gaps and relative speeds of contacts between balls.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, starts: &[Start], kick: Kick) {
+    pub fn measure<S: Simd>(&mut self, simd: S, extras: Option<&mut Extras>, starts: &[Start], kick: Kick) {
         let a = gather(simd, starts, &self.a, |start| &start.place);
         let b = gather(simd, starts, &self.b, |start| &start.place);
         let (x, y) = ((b[0] - a[0]) + (b[2] - a[2]), (b[1] - a[1]) + (b[3] - a[3]));
@@ -195,22 +201,22 @@ impl Batch {
         self.size = radii[0].min(radii[1]).copysign(sides.a[3].min(sides.b[3])).to_array();
         self.parting = parting.to_array();
         self.slipping = slip.to_array();
-        if kick.rolling_resistance > 0.0 {
+        if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
             let one = f32x8::splat(simd, 1.0);
             let in_use = load(simd, &self.mass).simd_gt(0.0);
-            self.curvature =
+            extras.curvature =
                 [in_use.select(one / radii[0], one).to_array(), in_use.select(one / radii[1], one).to_array()];
-            self.rolling = sides.rolling(simd, self).to_array();
+            extras.rolling = sides.rolling(simd, extras).to_array();
         }
     }
 
     /// Applies the impulses of the last kick again, as the first guess for this one.
     #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, motions: &mut [Motion], kick: Kick) {
-        let mut sides = Sides::new(simd, self, motions, kick);
+    pub fn warm_start<S: Simd>(&self, simd: S, extras: Option<&mut Extras>, motions: &mut [Motion], kick: Kick) {
+        let mut sides = Sides::new(simd, self, extras.as_deref(), motions);
         sides.push(load(simd, &self.normal_impulse) * kick.share, load(simd, &self.tangent_impulse) * kick.share);
-        if kick.rolling_resistance > 0.0 {
-            sides.turn(simd, self, load(simd, &self.rolling_impulse) * kick.share);
+        if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
+            sides.turn(simd, extras, load(simd, &extras.rolling_impulse) * kick.share);
         }
         sides.store(simd, motions);
     }
@@ -221,10 +227,11 @@ impl Batch {
     pub fn solve<S: Simd, const SPRINGS: bool, const HALF: bool>(
         &mut self,
         simd: S,
+        extras: Option<&mut Extras>,
         motions: &mut [Motion],
         kick: Kick,
     ) {
-        let mut sides = Sides::new(simd, self, motions, kick);
+        let mut sides = Sides::new(simd, self, extras.as_deref(), motions);
         let (parting, slip) = sides.parting_and_slip();
         let mass = load(simd, &self.mass);
         let gap = load(simd, &self.gap);
@@ -257,9 +264,9 @@ impl Batch {
         let slip = slip + load(simd, &self.slipping);
         let grips = gap.simd_gt(load(simd, &self.size).abs() * -SLIPPERY_OVERLAP);
         let turning = [sides.turning[0] * sides.a[3], sides.turning[1] * sides.b[3]];
-        let (friction, sliding_mass) = match kick.friction {
-            Some(friction) => (f32x8::splat(simd, friction), mass * (1.0 / (1.0 + TURN))),
-            None => (load(simd, &self.friction), mass / ((turning[0] + turning[1]) * mass + 1.0)),
+        let (friction, sliding_mass) = match &extras {
+            Some(extras) => (load(simd, &extras.friction), mass / ((turning[0] + turning[1]) * mass + 1.0)),
+            None => (f32x8::splat(simd, kick.friction), mass * (1.0 / (1.0 + TURN))),
         };
         let grip = grips.select(normal * friction, f32x8::splat(simd, 0.0));
         let whole_tangent = load(simd, &self.tangent_impulse);
@@ -268,16 +275,16 @@ impl Batch {
         self.tangent_impulse = if HALF { tangent + whole_tangent * to_come } else { tangent }.to_array();
         sides.push(normal - applied, tangent - applied_tangent);
 
-        if kick.rolling_resistance > 0.0 {
-            let [curve_a, curve_b] = [load(simd, &self.curvature[0]), load(simd, &self.curvature[1])];
-            let rolling = sides.rolling(simd, self) + load(simd, &self.rolling);
+        if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
+            let [curve_a, curve_b] = [load(simd, &extras.curvature[0]), load(simd, &extras.curvature[1])];
+            let rolling = sides.rolling(simd, extras) + load(simd, &extras.rolling);
             let yielding = turning[0] * curve_a * curve_a + turning[1] * curve_b * curve_b + f32::MIN_POSITIVE;
             let most = normal * kick.rolling_resistance / (curve_a + curve_b + f32::MIN_POSITIVE);
-            let whole = load(simd, &self.rolling_impulse);
+            let whole = load(simd, &extras.rolling_impulse);
             let applied = whole * share;
             let impulse = (applied - rolling / yielding).max(-most).min(most);
-            self.rolling_impulse = if HALF { impulse + whole * to_come } else { impulse }.to_array();
-            sides.turn(simd, self, impulse - applied);
+            extras.rolling_impulse = if HALF { impulse + whole * to_come } else { impulse }.to_array();
+            sides.turn(simd, extras, impulse - applied);
         }
         sides.store(simd, motions);
     }

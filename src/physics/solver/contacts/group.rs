@@ -1,8 +1,9 @@
 //! The contacts of one page and one tier, coloured so that eight can be solved at once.
 
 use super::NewContact;
-use super::batch::{Batch, Kick, LANES, Motion, Start};
+use super::batch::{Batch, Extras, Kick, LANES, Motion, Start};
 use super::on_surfaces::Driven;
+use crate::physics::solver::Grip;
 use crate::physics::tolerances::LETTING_GO;
 use fearless_simd::{Simd, dispatch};
 
@@ -17,6 +18,8 @@ const ALL_COLOURS: usize = 2 * AGAINST_SURFACES;
 #[derive(Default)]
 struct Colour {
     batches: Vec<Batch>,
+    /// One for each batch, or none at all.
+    extras: Vec<Extras>,
     count: usize,
 }
 
@@ -42,6 +45,8 @@ pub struct Group {
     /// The strip's balls that are kicked with this tier, counted from its first slot.
     pub balls: Vec<u32>,
     colours: [Colour; ALL_COLOURS],
+    /// A bit for each colour that has contacts.
+    in_use: u32,
     /// For each row of motions, a bit for each colour that it is in.
     used: Vec<u32>,
     /// The contacts with surfaces, each with its surface's key.
@@ -67,6 +72,16 @@ pub enum Pass {
     SolveLast,
 }
 
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
 impl Group {
     pub fn clear(&mut self) {
         self.balls.clear();
@@ -75,8 +90,10 @@ impl Group {
         self.driven.clear();
         self.work = 0.0;
         self.released.clear();
-        for colour in &mut self.colours {
+        for number in bits(std::mem::take(&mut self.in_use)) {
+            let colour = &mut self.colours[number];
             colour.batches.clear();
+            colour.extras.clear();
             colour.count = 0;
         }
     }
@@ -100,13 +117,15 @@ impl Group {
         colour.count += if free < COLOURS { 1 } else { LANES };
         if index.is_multiple_of(LANES) {
             colour.batches.push(Batch::default());
+            self.in_use |= 1 << (first + free);
         }
         Lane((index * ALL_COLOURS + first + free) as u32)
     }
 
-    /// Enters a contact between two rows of motions, of which the second is 0 for a surface.
+    /// Enters a contact between two rows of motions, of which the second is 0 for a surface. Either all
+    /// contacts come with a grip of their own, or none.
     #[inline(always)]
-    pub fn add(&mut self, contact: NewContact, rows: [u32; 2], mass: f32, in_heap: bool) -> Lane {
+    pub fn add(&mut self, contact: NewContact, rows: [u32; 2], mass: f32, in_heap: bool, grip: Option<Grip>) -> Lane {
         let lane = self.claim(rows);
         if rows[1] == 0 {
             self.on_surfaces.push((lane, contact.pair.b));
@@ -120,7 +139,15 @@ impl Group {
         }
         batch.normal_impulse[i] = contact.forces.normal * substep;
         batch.tangent_impulse[i] = contact.forces.tangent * substep;
-        batch.rolling_impulse[i] = contact.forces.rolling * substep;
+        if let Some(grip) = grip {
+            let Colour { batches, extras, .. } = &mut self.colours[lane.colour()];
+            extras.resize(batches.len(), Extras::default());
+            let extras = &mut extras[lane.index() / LANES];
+            extras.friction[i] = grip.friction as f32;
+            extras.turning[0][i] = grip.turning[0] as f32;
+            extras.turning[1][i] = grip.turning[1] as f32;
+            extras.rolling_impulse[i] = contact.forces.rolling * substep;
+        }
         lane
     }
 
@@ -135,10 +162,23 @@ impl Group {
         (&mut self.colours[lane.colour()].batches[lane.index() / LANES], lane.index() % LANES)
     }
 
+    #[inline]
+    pub fn extras_mut(&mut self, lane: Lane) -> Option<&mut Extras> {
+        self.colours[lane.colour()].extras.get_mut(lane.index() / LANES)
+    }
+
+    /// The angular impulse of a contact's rolling resistance in a whole substep, N m s.
+    #[inline]
+    pub fn rolling_impulse(&self, lane: Lane) -> f32 {
+        let extras = self.colours[lane.colour()].extras.get(lane.index() / LANES);
+        extras.map_or(0.0, |extras| extras.rolling_impulse[lane.index() % LANES])
+    }
+
     /// Each batch, and whether its contacts are with surfaces.
     pub fn batches(&self) -> impl Iterator<Item = (&Batch, bool)> {
-        let colours = self.colours.iter().enumerate();
-        colours.flat_map(|(number, colour)| colour.batches.iter().map(move |batch| (batch, number >= AGAINST_SURFACES)))
+        let of_colour =
+            |number: usize| self.colours[number].batches.iter().map(move |batch| (batch, number >= AGAINST_SURFACES));
+        bits(self.in_use).flat_map(of_colour)
     }
 
     pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: &[Start], kick: &Kick) {
@@ -147,10 +187,10 @@ impl Group {
             if batch.mass[i] == 0.0 {
                 batch.normal_impulse[i] = 0.0;
                 batch.tangent_impulse[i] = 0.0;
-                batch.rolling_impulse[i] = 0.0;
+                self.extras_mut(lane).into_iter().for_each(|extras| extras.rolling_impulse[i] = 0.0);
             }
         }
-        if !self.used.is_empty() {
+        if self.in_use != 0 {
             for &pass in passes {
                 dispatch!(kick.simd, simd => self.run_with(simd, pass, motions, starts, *kick));
             }
@@ -159,23 +199,30 @@ impl Group {
 
     #[inline(always)]
     fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, motions: &mut [Motion], starts: &[Start], kick: Kick) {
-        let colours = if pass == Pass::Measure { AGAINST_SURFACES } else { ALL_COLOURS };
-        for Colour { batches, .. } in self.colours[..colours].iter_mut().filter(|colour| colour.count > 0) {
+        let wanted = if pass == Pass::Measure { (1 << AGAINST_SURFACES) - 1 } else { u32::MAX };
+        for number in bits(self.in_use & wanted) {
+            let Colour { batches, extras, .. } = &mut self.colours[number];
             // A closure would not be compiled for the vector instructions of `simd`.
             macro_rules! each_batch {
-                ($($call:tt)*) => {
-                    for batch in batches {
-                        batch.$($call)*;
+                ($method:expr, $rows:expr) => {
+                    if extras.is_empty() {
+                        for batch in batches {
+                            $method(batch, simd, None, $rows, kick);
+                        }
+                    } else {
+                        for (batch, extras) in batches.iter_mut().zip(extras) {
+                            $method(batch, simd, Some(extras), $rows, kick);
+                        }
                     }
                 };
             }
             match pass {
-                Pass::Measure => each_batch!(measure(simd, starts, kick)),
-                Pass::Relax => each_batch!(solve::<S, false, false>(simd, motions, kick)),
-                Pass::WarmStart => each_batch!(warm_start(simd, motions, kick)),
-                Pass::SolveFirst => each_batch!(solve::<S, true, true>(simd, motions, kick)),
-                Pass::Solve => each_batch!(solve::<S, true, false>(simd, motions, kick)),
-                Pass::SolveLast => each_batch!(solve::<S, false, true>(simd, motions, kick)),
+                Pass::Measure => each_batch!(Batch::measure, starts),
+                Pass::Relax => each_batch!(Batch::solve::<S, false, false>, motions),
+                Pass::WarmStart => each_batch!(Batch::warm_start, motions),
+                Pass::SolveFirst => each_batch!(Batch::solve::<S, true, true>, motions),
+                Pass::Solve => each_batch!(Batch::solve::<S, true, false>, motions),
+                Pass::SolveLast => each_batch!(Batch::solve::<S, false, true>, motions),
             }
         }
     }

@@ -9,6 +9,7 @@ use super::batch::{Kick, Motion, Start, place, signed_radius};
 use super::group::{Group, Pass};
 use super::page::row_of;
 use super::tier::{Tier, Tiers};
+use crate::physics::broad_phase::Grid;
 use crate::physics::gravity::FreeFall;
 use crate::physics::packing::Body;
 use crate::physics::solver::impacts::Cause;
@@ -63,6 +64,58 @@ struct StripJob<'a> {
     stale: &'a mut Vec<(u32, Cause)>,
 }
 
+impl StripJob<'_> {
+    /// Brings the balls to the time of the kick, and copies them for the contacts to work on.
+    #[inline(never)]
+    fn read_balls(&mut self, fall: FreeFall, now: f64) {
+        // Slices of one length need one bounds check between them.
+        let bodies = &mut *self.bodies;
+        let starts = &mut self.starts[1..][..bodies.len()];
+        let motions = &mut self.motions[1..][..bodies.len()];
+        for index in self.group.balls.iter().map(|&index| index as usize) {
+            let body = &mut bodies[index];
+            fall.advance(body, now);
+            let velocity = [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(body)];
+            starts[index] = Start { place: place(body.position), velocity };
+            motions[index] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
+        }
+    }
+
+    /// Gives each ball the velocity `kicked` returns for its slot, its velocity and its contacts' change of
+    /// that. It is stale if it would be off its path at the time `next`.
+    #[inline(never)]
+    fn write_balls(
+        &mut self,
+        timing: Timing,
+        fall: FreeFall,
+        grid: &Grid,
+        next: f64,
+        kicked: impl Fn(u32, DVec2, DVec2) -> DVec2,
+    ) {
+        let bodies = &mut *self.bodies;
+        let motions = &self.motions[1..][..bodies.len()];
+        let tiers = &self.tiers[..bodies.len()];
+        let is_on_path = grid.is_on_path_at(next);
+        let hop = fall.hop(timing.substep);
+        let drop = fall.gravity * (timing.lead * hop);
+        // Drag acts along the flight, so only gravity bends it.
+        let sag = fall.sag(0.0, timing.substep);
+        let first = self.first;
+        for &index in &self.group.balls {
+            let body = &mut bodies[index as usize];
+            let [x, y, rim, _] = motions[index as usize];
+            body.velocity = kicked(first + index, body.velocity, Vec2::new(x, y).as_dvec2());
+            body.rim_speed += f64::from(rim);
+            // This tier cannot see what a ball's contacts in another make of the kick.
+            let is_shared = tiers[index as usize].are_several();
+            let strays = || !is_on_path(first + index, body.position + body.velocity * hop + drop, body.radius + sag);
+            if !timing.is_last && (is_shared || strays()) {
+                self.stale.push((first + index, Cause::Kick));
+            }
+        }
+    }
+}
+
 impl Resolver<'_> {
     /// Kicks the tiers that are due next.
     pub(in crate::physics::solver) fn kick(&mut self) {
@@ -86,30 +139,17 @@ impl Resolver<'_> {
     }
 
     /// Gives the balls what the contacts and links did, and lists those that this takes off their paths.
-    fn apply_kick(&mut self, Timing { tier, substep, is_last, .. }: Timing) {
+    fn apply_kick(&mut self, timing: Timing) {
+        let Timing { tier, is_last, .. } = timing;
         let (setting, grid, linkages) = (self.setting, &*self.grid, &*self.linkages);
         let next = tier.time_of(self.contacts.timetable.kick_of(tier));
-        let stale = self.contacts.for_each_strip(tier, setting, self.bodies, |job| {
-            let fall = setting.fall;
-            let is_on_path = grid.is_on_path_at(next);
-            for &index in &job.group.balls {
-                let slot = job.first + index;
-                let body = &mut job.bodies[index as usize];
-                let [x, y, rim, _] = job.motions[index as usize + 1];
-                body.velocity = match linkages.node_in(tier, slot) {
-                    Some(node) => node.velocity,
-                    None => body.velocity + DVec2::new(x.into(), y.into()),
-                };
-                body.rim_speed += f64::from(rim);
-                // This tier cannot see what a ball's contacts in another make of the kick.
-                let is_shared = job.tiers[index as usize].are_several();
-                let strays = || {
-                    let chord = fall.chord(body, substep);
-                    !is_on_path(slot, body.position + chord.velocity * substep, body.radius + chord.sag)
-                };
-                if !is_last && (is_shared || strays()) {
-                    job.stale.push((slot, Cause::Kick));
-                }
+        let stale = self.contacts.for_each_strip(tier, setting, self.bodies, |mut job| {
+            let by_contacts = |_, velocity, change| velocity + change;
+            let by_links =
+                |slot, velocity, change| linkages.node_in(tier, slot).map_or(velocity + change, |node| node.velocity);
+            match linkages.is_empty() {
+                true => job.write_balls(timing, setting.fall, grid, next, by_contacts),
+                false => job.write_balls(timing, setting.fall, grid, next, by_links),
             }
             if !is_last {
                 let troubled = job.group.troubled(job.bodies, setting, next);
@@ -133,7 +173,7 @@ impl Contacts {
             rate: (1.0 / substep) as f32,
             share: (timing.duration() / substep) as f32,
             fall_speed: (fall.pull * substep) as f32,
-            friction: (!setting.has_grips).then_some(setting.physics.friction as f32),
+            friction: setting.physics.friction as f32,
             rolling_resistance: setting.physics.rolling_resistance as f32,
             simd: setting.workers.simd,
         };
@@ -141,15 +181,8 @@ impl Contacts {
         // Gravity bends all balls' flights alike, so the solver sees the fixed things move instead.
         let look_back: &[Pass] = if is_first || is_last { &[Pass::Measure] } else { &[Pass::Measure, Pass::Relax] };
         self.move_fixed_things(fall.gravity * lag);
-        self.for_each_strip(tier, setting, bodies, |job| {
-            for &index in &job.group.balls {
-                let body = &mut job.bodies[index as usize];
-                fall.advance(body, now);
-                let velocity =
-                    [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(body)];
-                job.starts[index as usize + 1] = Start { place: place(body.position), velocity };
-                job.motions[index as usize + 1] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
-            }
+        self.for_each_strip(tier, setting, bodies, |mut job| {
+            job.read_balls(fall, now);
             job.group.measure_surfaces(job.bodies, setting, timing);
             job.group.run(look_back, job.motions, job.starts, &kick);
         });

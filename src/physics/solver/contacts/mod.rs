@@ -79,10 +79,14 @@ impl Contacts {
     }
 
     /// Has the balls of each linkage kicked with its tier.
-    pub(super) fn enrol(&mut self, linkages: &Linkages) {
-        for (tier, slots) in linkages.iter() {
-            slots.for_each(|slot| self.pages[self.strips.of(slot)].enrol(slot, tier));
-        }
+    pub(super) fn enrol(&mut self, linkages: &Linkages, workers: &Workers) {
+        let strips = self.strips;
+        let count = if linkages.is_empty() { 0 } else { strips.count };
+        workers.for_each(self.pages[..count].iter_mut().enumerate(), |(strip, page)| {
+            for slot in strips.start(strip)..strips.start(strip + 1) {
+                linkages.tier_of(slot).into_iter().for_each(|tier| page.enrol(slot, tier));
+            }
+        });
     }
 
     /// The work that moving surfaces have done through the contacts, J.

@@ -3,6 +3,7 @@
 use super::Timing;
 use super::batch::{Kick, signed_radius};
 use super::group::{Group, Lane};
+use crate::physics::STEP;
 use crate::physics::packing::Body;
 use crate::physics::solver::Setting;
 use crate::physics::solver::impacts::Cause;
@@ -49,15 +50,17 @@ impl Group {
             batch.parting[i] = (velocity[0] - ball.velocity.dot(normal)) as f32;
             batch.slipping[i] = (velocity[1] - ball.velocity.dot(normal.perp()) - ball.rim_speed) as f32;
             batch.size[i] = signed_radius(ball);
-            batch.curvature[0][i] = 1.0 / ball.radius as f32;
-            batch.rolling[i] = (velocity[2] - ball.rim_speed / ball.radius) as f32;
             if batch.mass[i] > 0.0 && (belt != 0.0 || surface.fixed_line().is_none()) {
                 let chord = ball.velocity + setting.fall.gravity * timing.lead;
                 let pressing = surface.pressing(spot, chord, timing.substep) as f32;
                 // It acts on the last hop as gravity did.
                 batch.parting[i] += pressing * timing.lag as f32;
-                let counted = [batch.total_impulse[i], batch.tangent_impulse[i], batch.rolling_impulse[i]];
+                let counted = [batch.total_impulse[i], batch.tangent_impulse[i], self.rolling_impulse(lane)];
                 self.driven.push(Driven { lane, pressing, velocity: velocity.map(|part| part as f32), counted });
+            }
+            if let Some(extras) = self.extras_mut(lane) {
+                extras.curvature[0][i] = 1.0 / ball.radius as f32;
+                extras.rolling[i] = (velocity[2] - ball.rim_speed / ball.radius) as f32;
             }
         }
     }
@@ -73,7 +76,7 @@ impl Group {
                 let beyond_weight = batch.normal_impulse[i] / batch.mass[i] - kick.fall_speed;
                 batch.parting[i] -= beyond_weight.min(pressing / kick.rate).max(0.0) / (CREEP_TIME * kick.rate);
             }
-            let amended = [batch.tangent_impulse[i], batch.rolling_impulse[i]];
+            let amended = [batch.tangent_impulse[i], self.rolling_impulse(lane)];
             self.driven[index].counted[1] -= amended[0];
             self.driven[index].counted[2] -= amended[1];
         }
@@ -83,8 +86,11 @@ impl Group {
     pub fn count_work(&mut self, kick: &Kick) {
         for &Driven { lane, velocity, counted, .. } in &self.driven {
             let (batch, i) = self.batch(lane);
-            let impulses =
-                [batch.total_impulse[i], batch.tangent_impulse[i] * kick.share, batch.rolling_impulse[i] * kick.share];
+            let impulses = [
+                batch.total_impulse[i],
+                batch.tangent_impulse[i] * kick.share,
+                self.rolling_impulse(lane) * kick.share,
+            ];
             // These are the impulses on the surface, and the ball gets their opposites.
             self.work -= (0..3).map(|part| f64::from((impulses[part] - counted[part]) * velocity[part])).sum::<f64>();
         }
@@ -92,19 +98,20 @@ impl Group {
 
     /// The balls whose surfaces need a closer look before the kick at the time `until`, and why.
     pub fn troubled(&self, bodies: &[Body], setting: Setting, until: f64) -> impl Iterator<Item = (u32, Cause)> {
+        let fall_speed = setting.fall.pull * STEP;
         self.on_surfaces.iter().filter_map(move |&(lane, key)| {
             let (batch, i) = self.batch(lane);
             let index = batch.a[i] - 1;
-            let hop = Hop::of(&bodies[index as usize], &setting.fall, until);
+            let ball = &bodies[index as usize];
             let surface = setting.surfaces.get(key);
-            let travel = (hop.to.centre - hop.from.centre).abs().element_sum() + surface.travel();
-            let may_sink = f64::from(batch.gap[i]) - travel < -DEEPEST * hop.radius;
+            let most_travel = (ball.velocity.abs().element_sum() + fall_speed) * (until - ball.time) + surface.travel();
+            let may_sink = f64::from(batch.gap[i]) - most_travel < -DEEPEST * ball.radius;
             if batch.mass[i] == 0.0 {
                 None
-            } else if surface.stops_within(hop.from.time, until) {
+            } else if surface.stops_within(ball.time, until) {
                 Some((index, Cause::Stopping))
             } else {
-                (may_sink && surface.is_sunk_into(hop)).then_some((index, Cause::Kick))
+                (may_sink && surface.is_sunk_into(Hop::of(ball, &setting.fall, until))).then_some((index, Cause::Kick))
             }
         })
     }

@@ -113,14 +113,8 @@ impl Page {
             self.enrol(pair.b, tier);
             [pair.a - self.base + 1, pair.b - self.base + 1]
         };
-        let lane =
-            self.groups[tier.index()].add(contact, rows, reduced_mass(parties), parties.ball.state == State::InHeap);
-        if let Some(grip) = parties.own_grip() {
-            let (batch, i) = self.groups[tier.index()].batch_mut(lane);
-            batch.friction[i] = grip.friction as f32;
-            batch.turning[0][i] = grip.turning[0] as f32;
-            batch.turning[1][i] = grip.turning[1] as f32;
-        }
+        let in_heap = parties.ball.state == State::InHeap;
+        let lane = self.groups[tier.index()].add(contact, rows, reduced_mass(parties), in_heap, parties.own_grip());
         self.list.push(pair, tier, lane);
     }
 

@@ -36,6 +36,8 @@ struct Slots<'a> {
 struct StripSurvey {
     /// Its parts of islands. Seams may join them.
     parts: Vec<Survey>,
+    /// Each linkage that it has balls of, with the slot of the first.
+    linkages: Vec<(usize, u32)>,
     wall_impulse: f64,
 }
 
@@ -44,6 +46,12 @@ struct StripSurvey {
 pub struct Scratch {
     supports: Vec<Support>,
     tallies: Vec<Tally>,
+}
+
+/// Makes `most` at least `value`. Unlike `max`, this takes no care over NaN, and is one instruction.
+#[inline(always)]
+fn raise(most: &mut f32, value: f32) {
+    *most = if value > *most { value } else { *most };
 }
 
 /// Keeps the contacts' forces for the next step, finds the islands, and chooses each one's substeps.
@@ -103,7 +111,7 @@ fn survey(
         let mut joined = UnionFind::new(bodies.len());
         survey.wall_impulse = read_contacts(setting, page, &mut slots, |a, b| joined.unite(a, b));
         let first = strips.start(strip);
-        join_linked(linkages, first, bodies.len(), &mut joined);
+        survey.linkages = join_linked(linkages, first, bodies.len(), &mut joined);
         survey.parts = read_balls(setting, (linkages, first), bodies, &mut slots, &mut joined, islands);
     });
 
@@ -132,15 +140,22 @@ fn survey(
     surveys.iter().map(|survey| survey.wall_impulse).sum()
 }
 
-/// Joins the balls of each linkage among `count` slots from `first` on.
-fn join_linked(linkages: &Linkages, first: u32, count: usize, joined: &mut UnionFind) {
+/// Joins the balls of each linkage among `count` slots from `first` on. Returns the linkages, each with
+/// the first of those slots.
+fn join_linked(linkages: &Linkages, first: u32, count: usize, joined: &mut UnionFind) -> Vec<(usize, u32)> {
     let mut leaders = vec![NONE; linkages.count()];
+    let mut found = Vec::new();
     for index in (0..count as u32).take_while(|_| !linkages.is_empty()) {
-        if let Some((linkage, ..)) = linkages.survey(first + index) {
-            leaders[linkage] = leaders[linkage].min(index);
-            joined.unite(leaders[linkage], index);
+        match linkages.place_of(first + index) {
+            Some((linkage, _)) if leaders[linkage] == NONE => {
+                leaders[linkage] = index;
+                found.push((linkage, first + index));
+            }
+            Some((linkage, _)) => joined.unite(leaders[linkage], index),
+            None => {}
         }
     }
+    found
 }
 
 /// The strips' parts, joined into islands.
@@ -167,11 +182,9 @@ fn join_parts(
     let mut joined = UnionFind::new(parts.len());
     let part_of = |slot: u32| firsts[strips.of(slot)] + supports[slot as usize].island;
     seams.list.live().for_each(|contact| joined.unite(part_of(contact.pair.a), part_of(contact.pair.b)));
-    for (_, slots) in linkages.iter() {
-        slots.map(part_of).reduce(|first, part| {
-            joined.unite(first, part);
-            first
-        });
+    let mut part_of_linkage = vec![None; linkages.count()];
+    for &(linkage, slot) in surveys.iter().flat_map(|survey| &survey.linkages) {
+        joined.unite(*part_of_linkage[linkage].get_or_insert(part_of(slot)), part_of(slot));
     }
     let mut wholes: Vec<Survey> = Vec::new();
     let mut island_of_part = Vec::with_capacity(parts.len());
@@ -189,7 +202,8 @@ fn join_parts(
 /// on the room, N s.
 fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join: impl FnMut(u32, u32)) -> f64 {
     for contact in &mut page.list.contacts {
-        let (batch, i) = page.groups[contact.tier.index()].batch(contact.lane);
+        let group = &page.groups[contact.tier.index()];
+        let (batch, i) = group.batch(contact.lane);
         if batch.gap[i] < -DEEPEST as f32 * batch.size[i].abs() {
             page.too_deep.push(contact.pair);
         }
@@ -197,7 +211,7 @@ fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join:
         contact.forces = Forces {
             normal: batch.normal_impulse[i] * rate,
             tangent: batch.tangent_impulse[i] * rate,
-            rolling: batch.rolling_impulse[i] * rate,
+            rolling: group.rolling_impulse(contact.lane) * rate,
         };
     }
 
@@ -222,7 +236,7 @@ fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join:
                 let strain_and_force = u64::from(loads.strain[i].to_bits()) << 32 | u64::from(loads.force[i].to_bits());
                 tally.strain_and_force = tally.strain_and_force.max(strain_and_force);
                 tally.has_contact = true;
-                tally.unexplained = tally.unexplained.max(loads.unexplained[i]);
+                raise(&mut tally.unexplained, loads.unexplained[i]);
                 if on_surfaces {
                     tally.support += loads.force[i] * down.dot(Vec2::new(batch.normal[0][i], batch.normal[1][i]));
                 } else {
@@ -277,10 +291,13 @@ fn read_balls(
 ) -> Vec<Survey> {
     let pull = setting.fall.pull;
     let least_support = SUPPORT * pull + STILL_SPEED / STEP;
+    let has_links = !linkages.is_empty();
+    let usual_restitution = setting.physics.ball_restitution;
+    let materials = Some(setting.materials).filter(|materials| !materials.are_all_plain());
     let mut parts: Vec<Survey> = Vec::new();
     for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_asleep()) {
-        let linked = linkages.survey(first + index as u32);
-        let (_, link_substeps, link_load) = linked.unwrap_or_default();
+        let linked = if has_links { linkages.survey(first + index as u32) } else { None };
+        let (link_substeps, link_load) = linked.unwrap_or_default();
         let is_supported = f64::from(slots.supports[index].load + link_load) * body.inverse_mass > least_support;
         body.state = if is_supported { State::Supported } else { State::Free };
         body.island_size = 0;
@@ -306,18 +323,21 @@ fn read_balls(
         let curvature = 1.0 / body.radius as f32;
         let mass = 1.0 / body.inverse_mass as f32;
         part.most_force += mass * (pull as f32 + speed * (1.0 / STEP) as f32) + link_load;
-        part.strain_per_newton = part.strain_per_newton.max(2.0 * curvature * body.inverse_mass as f32);
+        raise(&mut part.strain_per_newton, 2.0 * curvature * body.inverse_mass as f32);
         part.weight += mass * pull as f32;
         part.load += slots.supports[index].load;
         part.speeds += speed * curvature;
-        part.top_speed_squared = part.top_speed_squared.max(body.speed_squared() as f32 * curvature * curvature);
+        raise(&mut part.top_speed_squared, body.speed_squared() as f32 * curvature * curvature);
         part.support += tally.support;
-        part.unexplained = part.unexplained.max(tally.unexplained);
-        part.link_substeps = part.link_substeps.max(link_substeps);
-        part.is_driven |= tally.is_on_moving_surface || linked.is_some();
-        if linked.is_none() {
-            let own = setting.materials.of(body.entity).restitution;
-            part.loss += 1.0 - least_stated(own, own, setting.physics.ball_restitution) as f32;
+        raise(&mut part.unexplained, tally.unexplained);
+        if linked.is_some() {
+            part.link_substeps = part.link_substeps.max(link_substeps);
+        } else {
+            let own = materials.map(|materials| materials.of(body.entity).restitution);
+            part.loss += 1.0 - own.map_or(usual_restitution, |own| least_stated(own, own, usual_restitution)) as f32;
+        }
+        if tally.is_on_moving_surface || linked.is_some() {
+            part.is_driven = true;
         }
         if let Some(island) = before.island_of(body) {
             part.note_parent(island);

@@ -180,7 +180,7 @@ impl Resolver<'_> {
         let farthest = to.distance(from) + 2.0 * fastest_surface * duration;
         let correction = if clear.distance(from) > farthest { from } else { clear } - to;
         if duration > 0.0 && correction.length() > ROUNDING * (hop.radius + from.abs().max_element()) {
-            ball.velocity += correction / (duration * self.setting.fall.gains(duration).0);
+            ball.velocity += correction / self.setting.fall.hop(duration);
             self.impacts.stale.push((slot, Cause::Held));
         }
     }

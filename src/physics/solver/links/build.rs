@@ -12,7 +12,7 @@ type Entry = (Entity, Link, f64);
 pub fn linkages_of(links: &[Entry]) -> Vec<Linkage> {
     let mut links_at = EntityHashMap::<Vec<usize>>::default();
     for (index, (_, link, _)) in links.iter().enumerate() {
-        link.to.ball().into_iter().chain([link.from]).for_each(|ball| links_at.entry(ball).or_default().push(index));
+        link.balls().for_each(|ball| links_at.entry(ball).or_default().push(index));
     }
     let mut is_taken = vec![false; links.len()];
     let mut linkages = Vec::new();

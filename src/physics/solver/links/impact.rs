@@ -1,5 +1,6 @@
 //! An impact on a linked ball. Its rods and taut strings pass the impulse on at once, so the ball
-//! answers with the inertia of the whole linkage, and only in the ways that it is free to move.
+//! answers with the inertia of the whole linkage, and only in the ways that it is free to move. A net
+//! cannot be solved at once. Its ball answers alone, and the following kicks pass the impulse on.
 
 use super::linkage::Linkage;
 use crate::physics::broad_phase::Pair;
@@ -55,7 +56,7 @@ impl Linkage {
             row.bounds[1] = if row.is_taut() { f64::INFINITY } else { 0.0 };
         }
         let tolerance = fastest * if self.is_small() { TIE_ACCURACY } else { RIGID_SOFTNESS.sqrt() };
-        self.solve(RIGID_SOFTNESS, |_| tolerance, |row, velocity| velocity.dot(row.direction));
+        self.solve(|_| 0.0, |_| tolerance, |row, velocity| velocity.dot(row.direction));
     }
 }
 
@@ -67,7 +68,10 @@ impl Resolver<'_> {
     }
 
     fn held_place(&self, slot: u32) -> Option<(usize, usize)> {
-        self.linkages.place_of(slot).filter(|&(linkage, node)| self.linkages.all[linkage].nodes[node].is_held)
+        let all = &self.linkages.all;
+        self.linkages
+            .place_of(slot)
+            .filter(|&(linkage, node)| all[linkage].nodes[node].is_held && !all[linkage].is_net())
     }
 
     /// Carries out an impact, and returns the whole impulse on the second party, N s.

@@ -37,6 +37,21 @@ impl Linkages {
     }
 }
 
+impl Row {
+    /// The length to aim at for `hop` seconds from now. A link of quite the wrong length is reeled in or
+    /// let out at a steady rate, and gives no jolt.
+    #[inline(always)]
+    fn next_length(&self, hop: f64) -> f64 {
+        let excess = self.distance - self.length;
+        if excess < 0.0 && !self.is_rod() {
+            return self.length;
+        }
+        let most_change = REELING * hop * if excess > 0.0 { self.distance } else { self.length };
+        let change = MENDING * excess;
+        self.distance - if change.abs() < most_change { change } else { most_change.copysign(excess) }
+    }
+}
+
 impl Linkage {
     fn kick(&mut self, timing: Timing, setting: Setting) {
         self.measure();
@@ -46,10 +61,14 @@ impl Linkage {
         let drift = -setting.fall.gravity * timing.lead;
         self.nodes[self.balls..].iter_mut().for_each(|point| point.velocity = drift);
         if self.rigid > 0 {
-            self.kick_rods_and_strings(timing, timing.substep * setting.fall.gains(timing.substep).0);
+            self.kick_rods_and_strings(timing, setting.fall.hop(timing.substep));
         }
         let rate = 1.0 / timing.duration();
         self.rows.iter_mut().for_each(|row| row.tension = row.impulse * rate);
+        if timing.is_last {
+            self.tensions.clear();
+            self.tensions.extend(self.rows.iter().map(|row| row.tension));
+        }
         self.nodes[..self.balls].iter_mut().for_each(|node| node.tug = (node.velocity - node.before) * rate);
     }
 
@@ -74,29 +93,32 @@ impl Linkage {
         let rate = 1.0 / hop;
         for row in &mut self.rows[..self.rigid] {
             // Under any more tension its ends would swing sideways faster than the kicks can follow.
-            let most = row.length * rate / (2.0 * row.inverse_mass);
+            let most = 2.0 * row.strength * rate;
             row.bounds = [if row.is_rod() { -most } else { 0.0 }, most];
-            row.impulse = (row.tension * timing.duration()).max(row.bounds[0]).min(most);
+            row.impulse =
+                if (row.tension * timing.duration()).abs() < most { row.tension * timing.duration() } else { 0.0 };
             row.pull(row.impulse, &mut self.nodes);
         }
         let accuracy = rate * if self.is_small() { FINE_LINK_ACCURACY } else { LINK_ACCURACY };
         let tolerance = |row: &Row| accuracy * row.length;
-        let softness = LINK_SOFTNESS * timing.substep / timing.duration();
+        let frequency = if self.is_small() { FINE_ROD_FREQUENCY } else { ROD_FREQUENCY };
+        // Each link is a spring, and this turns its compliance, m/N, into the rate at which an impulse stretches it.
+        let yielding = MENDING * rate / timing.duration();
+        let of_whole = yielding / (self.mass * frequency * frequency);
+        let of_own = if self.is_net() { yielding * hop * hop / NET_STIFFNESS } else { 0.0 };
+        let softness = |row: &Row| of_whole + of_own * row.inverse_mass;
         if timing.is_last {
             self.solve(softness, tolerance, |row, velocity| {
                 let slack = if row.is_taut() { 0.0 } else { row.length - row.distance };
-                let give = softness * row.inverse_mass * (row.impulse - row.tension * timing.duration());
+                let give = softness(row) * (row.impulse - row.tension * timing.duration());
                 velocity.dot(row.direction) - slack * rate - give
             });
         } else {
             self.solve(softness, tolerance, |row, velocity| {
-                // A link of the wrong length is reeled in or let out, and gives no jolt.
-                let most_change = REELING * hop * row.length.max(row.distance);
-                let longest = if row.is_rod() { row.distance + most_change } else { row.length };
-                let target = row.length.min(longest).max(row.distance - most_change);
+                let target = row.next_length(hop);
                 let next = row.direction * row.distance + velocity * hop;
                 let stretch = (next.length_squared() - target * target) / (row.distance + target);
-                stretch * rate - softness * row.inverse_mass * row.impulse
+                stretch * rate - softness(row) * row.impulse
             });
         }
     }

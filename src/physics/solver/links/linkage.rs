@@ -18,6 +18,12 @@ pub struct Linkage {
     pub tier: Tier,
     /// The substeps that its fastest motion calls for.
     pub substeps: f32,
+    /// Of all its balls, kg.
+    pub mass: f64,
+    /// Those of the rows at the end of the step, N, packed for one thread to read.
+    pub tensions: Vec<f64>,
+    /// The most that it can afford.
+    most_substeps: f32,
     matrix: Matrix,
     /// For each rod or string: first its error, and then the impulse that mends that.
     values: Vec<f64>,
@@ -55,6 +61,8 @@ pub struct Row {
     /// Its pull in the present kick or impact, N s, and the least and the most that this may be.
     pub impulse: f64,
     pub bounds: [f64; 2],
+    /// Its length times the reduced mass of its ends, over two, kg m.
+    pub strength: f64,
     /// N.
     pub tension: f64,
     pub ends: [u32; 2],
@@ -90,6 +98,7 @@ impl Row {
             inverse_mass: 0.0,
             impulse: 0.0,
             bounds: [0.0; 2],
+            strength: 0.0,
             tension,
             ends,
             is_free: false,
@@ -123,8 +132,9 @@ impl Row {
     #[inline(always)]
     pub fn pull(&self, impulse: f64, nodes: &mut [Node]) {
         let [from, to] = self.ends.map(|end| end as usize);
-        nodes[from].velocity += self.direction * (impulse * nodes[from].inverse_mass);
-        nodes[to].velocity -= self.direction * (impulse * nodes[to].inverse_mass);
+        let impulse = self.direction * impulse;
+        nodes[from].velocity += impulse * nodes[from].inverse_mass;
+        nodes[to].velocity -= impulse * nodes[to].inverse_mass;
     }
 
     /// The most that a unit impulse of each spring on its busier end could add to its rate of stretch, 1/kg.
@@ -132,18 +142,18 @@ impl Row {
         self.inverse_mass * f64::from(nodes[self.ends[0] as usize].springs.max(nodes[self.ends[1] as usize].springs))
     }
 
-    /// The square of the fastest angular frequency that it gives rise to, 1/s².
-    fn frequency_squared(&self, nodes: &[Node]) -> f64 {
+    /// The squares of the angular frequencies, 1/s², of its fastest vibration and of its swing.
+    fn frequencies_squared(&self, nodes: &[Node]) -> DVec2 {
         match self.kind {
             LinkKind::Spring { stiffness, damping } => {
                 let inverse_mass = self.crowded_inverse_mass(nodes);
-                (stiffness * inverse_mass).max((damping * inverse_mass).powi(2))
+                DVec2::new((stiffness * inverse_mass).max((damping * inverse_mass).powi(2)), 0.0)
             }
-            // It turns, and under tension its ends swing sideways as on a spring.
-            _ => {
-                let turning = self.relative_velocity(nodes).length_squared() / self.length;
-                turning.max(2.0 * self.tension.abs() * self.inverse_mass) / self.length
-            }
+            // Under tension its ends vibrate sideways as on a spring.
+            _ => DVec2::new(
+                self.tension.abs() / self.strength,
+                self.relative_velocity(nodes).length_squared() / (self.length * self.length),
+            ),
         }
     }
 }
@@ -152,7 +162,21 @@ impl Linkage {
     pub fn new(nodes: Vec<Node>, balls: usize, rows: Vec<Row>) -> Self {
         let rigid = rows.partition_point(|row| !row.is_spring());
         let matrix = Matrix::new(&rows[..rigid], nodes.len());
-        Self { nodes, balls, rows, rigid, tier: Tier::LOWEST, substeps: 0.0, matrix, values: vec![0.0; rigid] }
+        let rounds = if matrix.blocks.len() > 1 { LINK_ROUNDS } else { 1 };
+        let most_substeps = (MOST_LINK_WORK / (rounds * matrix.work()) as f32).min(MOST_WORK / rows.len() as f32);
+        Self {
+            most_substeps,
+            nodes,
+            balls,
+            rows,
+            rigid,
+            tier: Tier::LOWEST,
+            substeps: 0.0,
+            mass: 0.0,
+            tensions: Vec::new(),
+            matrix,
+            values: vec![0.0; rigid],
+        }
     }
 
     pub fn slots(&self) -> impl Iterator<Item = u32> {
@@ -164,31 +188,46 @@ impl Linkage {
         self.balls <= SMALL_ISLAND as usize
     }
 
+    /// Whether it is too wide to be solved directly.
+    pub fn is_net(&self) -> bool {
+        self.matrix.blocks.len() > 1
+    }
+
     /// Reads its balls, and chooses its tier: that of their island, unless it needs more substeps.
-    pub fn begin_step(&mut self, bodies: &[Body]) {
+    pub fn begin_step(&mut self, bodies: &[Body], slot_of: impl Fn(Entity) -> u32) {
         self.tier = Tier::LOWEST;
+        self.mass = 0.0;
+        self.nodes[..self.balls].iter_mut().for_each(|node| node.slot = slot_of(node.entity));
         for node in &mut self.nodes {
             (node.velocity, node.tug, node.load) = Default::default();
             if let Some(body) = bodies.get(node.slot as usize) {
                 node.position = body.position;
                 node.velocity = body.velocity;
                 node.inverse_mass = body.inverse_mass;
+                self.mass += 1.0 / body.inverse_mass;
                 self.tier = self.tier.max(body.tier);
             }
         }
         self.measure();
-        let mut fastest = 0.0_f64;
+        let mut fastest = DVec2::ZERO;
         for row in &mut self.rows {
             row.inverse_mass = row.ends.iter().map(|&end| self.nodes[end as usize].inverse_mass).sum();
-            fastest = fastest.max(row.frequency_squared(&self.nodes));
+            row.strength = row.length / (2.0 * row.inverse_mass);
+            fastest = fastest.max(row.frequencies_squared(&self.nodes));
             for (end, sign) in row.ends.into_iter().zip([1.0, -1.0]) {
                 let node = &mut self.nodes[end as usize];
                 node.tug += row.direction * (sign * row.tension * node.inverse_mass);
                 node.load += row.tension.abs();
             }
         }
-        let (turn, fewest) = if self.is_small() { (FINE_TURN, SMALL_ISLAND_SUBSTEPS) } else { (TURN, 0.0) };
-        self.substeps = ((STEP * fastest.sqrt() / turn) as f32).min(MOST_WORK / self.balls as f32).max(fewest);
+        let turns = match (self.is_small(), self.is_net()) {
+            (true, _) => DVec2::splat(FINE_TURN),
+            (false, false) => DVec2::new(TURN, SWING_TURN),
+            (false, true) => DVec2::new(NET_TURN, SWING_TURN),
+        };
+        let wanted = STEP * (fastest.map(f64::sqrt) / turns).max_element();
+        let fewest = if self.is_small() { SMALL_ISLAND_SUBSTEPS } else { 0.0 };
+        self.substeps = (wanted as f32).min(self.most_substeps).max(fewest);
         self.tier = self.tier.max(Tier::at_least(self.substeps));
     }
 
@@ -205,42 +244,52 @@ impl Linkage {
     /// It need not be linear, since each round is a step of Newton's method. See [`Matrix::factor`] for
     /// `softness`.
     #[inline(always)]
-    pub fn solve(&mut self, softness: f64, tolerance: impl Fn(&Row) -> f64, error: impl Fn(&Row, DVec2) -> f64) {
+    pub fn solve(
+        &mut self,
+        softness: impl Fn(&Row) -> f64,
+        tolerance: impl Fn(&Row) -> f64,
+        error: impl Fn(&Row, DVec2) -> f64,
+    ) {
+        let is_direct = !self.is_net();
         let Self { nodes, rows, matrix, values, .. } = self;
         for round in 0..LINK_ROUNDS {
             let mut is_solved = true;
             for number in 0..matrix.blocks.len() {
                 let block = matrix.blocks[number].clone();
-                let mut is_wrong = false;
-                let mut has_changed = false;
-                // All taut strings start free, or a pull would pass along a chain by one link a round.
-                let is_free = |row: &Row, error: f64| {
-                    let [least, most] = row.bounds;
-                    let may_fall = row.impulse > least || error > 0.0 || round == 0 && row.is_taut();
-                    may_fall && (row.impulse < most || error < 0.0) && least < most
-                };
-                for (row, value) in rows[block.clone()].iter().zip(&mut values[block.clone()]) {
+                let mut is_wrong = round == 0;
+                let mut has_changed = round == 0;
+                for (row, value) in rows[block.clone()].iter_mut().zip(&mut values[block.clone()]) {
                     *value = error(row, row.relative_velocity(nodes));
-                    let is_free = is_free(row, *value);
-                    is_wrong |= is_free && value.abs() > tolerance(row);
-                    has_changed |= is_free != row.is_free;
+                    let [least, most] = row.bounds;
+                    // All taut strings start free, or a pull would pass along a chain by one link a round.
+                    let may_fall = row.impulse > least || *value > 0.0 || round == 0 && row.is_taut();
+                    let is_free = may_fall && (row.impulse < most || *value < 0.0) && least < most;
+                    is_wrong = is_wrong || is_free && value.abs() > tolerance(row);
+                    has_changed |= std::mem::replace(&mut row.is_free, is_free) != is_free;
                 }
-                if round > 0 && !is_wrong {
+                if has_changed {
+                    matrix.factor(block.clone(), rows, nodes, &softness);
+                }
+                if !is_wrong {
                     continue;
                 }
-                is_solved = false;
-                if round == 0 || has_changed {
-                    for (row, value) in rows[block.clone()].iter_mut().zip(&values[block.clone()]) {
-                        row.is_free = is_free(row, *value);
-                    }
-                    matrix.factor(block.clone(), rows, nodes, softness);
-                }
                 matrix.solve(block.clone(), values);
-                for (row, value) in rows[block.clone()].iter_mut().zip(&values[block]) {
-                    let impulse = (row.impulse + value).max(row.bounds[0]).min(row.bounds[1]);
-                    row.pull(impulse - row.impulse, nodes);
-                    row.impulse = impulse;
+                let mut is_exact = is_direct;
+                for (row, &value) in rows[block.clone()].iter_mut().zip(&values[block]) {
+                    let wanted = row.impulse + value;
+                    // A direct solve leaves only the error that comes of the links turning.
+                    is_exact &= row.is_free && value.abs() * row.inverse_mass * TURN <= tolerance(row);
+                    if (row.bounds[0]..=row.bounds[1]).contains(&wanted) {
+                        row.pull(value, nodes);
+                        row.impulse = wanted;
+                    } else {
+                        is_exact = false;
+                        let bound = row.bounds[usize::from(wanted > row.bounds[1])];
+                        row.pull(bound - row.impulse, nodes);
+                        row.impulse = bound;
+                    }
                 }
+                is_solved &= is_exact;
             }
             if is_solved {
                 break;

@@ -5,7 +5,7 @@
 //! solved in turn.
 
 use super::linkage::{Node, Row};
-use crate::physics::tolerances::WIDEST_BAND;
+use crate::physics::tolerances::{RIGID_SOFTNESS, WIDEST_BAND};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Matrix {
     couplings: Vec<Coupling>,
     /// The rows of L left of the diagonal, one after the other.
     lower: Vec<f64>,
+    /// Where a solve keeps its partial results.
+    impulses: Vec<f64>,
 }
 
 /// One row of L.
@@ -39,7 +41,7 @@ struct Coupling {
 
 impl Matrix {
     pub fn new(rows: &[Row], nodes: usize) -> Self {
-        let mut matrix = Self::default();
+        let mut matrix = Self { impulses: vec![0.0; rows.len()], ..Self::default() };
         let mut rows_at = vec![Vec::<usize>::new(); nodes];
         let mut block_start = 0;
         for (index, row) in rows.iter().enumerate() {
@@ -74,9 +76,15 @@ impl Matrix {
         matrix
     }
 
-    /// Factors a block for the links as they now point. Each gives way by `softness` times what its own
-    /// balls would.
-    pub fn factor(&mut self, block: Range<usize>, rows: &[Row], nodes: &[Node], softness: f64) {
+    /// About the multiplications that it takes to factor it and to solve all its links once.
+    pub fn work(&self) -> usize {
+        const FOR_EACH_LINK: usize = 40;
+        self.bands.iter().map(|band| FOR_EACH_LINK + band.width * band.width / 2).sum()
+    }
+
+    /// Factors a block for the links as they now point. Each gives way at `softness` m/s for each N s.
+    pub fn factor(&mut self, block: Range<usize>, rows: &[Row], nodes: &[Node], softness: impl Fn(&Row) -> f64) {
+        let mut inverse_pivot = 0.0;
         for index in block {
             let row = &rows[index];
             let Band { width, start, couplings: [from, to], .. } = self.bands[index];
@@ -88,12 +96,12 @@ impl Matrix {
                 coupling.sign * alignment * nodes[coupling.node as usize].inverse_mass
             };
             let couplings = &self.couplings[from as usize..to as usize];
-            let mut pivot = row.inverse_mass * (1.0 + softness);
+            let mut pivot = row.inverse_mass * (1.0 + RIGID_SOFTNESS) + softness(row);
             if let ([coupling], [factor]) = (couplings, &mut *own) {
                 // This is all that a chain needs.
                 let entry = entry(coupling);
-                *factor = entry * self.bands[first].inverse_pivot;
-                pivot -= entry * *factor;
+                *factor = entry * inverse_pivot;
+                pivot -= entry * entry * inverse_pivot;
             } else {
                 own.fill(0.0);
                 couplings.iter().for_each(|coupling| own[coupling.column as usize - first] += entry(coupling));
@@ -107,33 +115,34 @@ impl Matrix {
                     *entry *= band.inverse_pivot;
                 }
             }
-            self.bands[index].inverse_pivot = if row.is_free && pivot > 0.0 { 1.0 / pivot } else { 0.0 };
+            inverse_pivot = if row.is_free && pivot > 0.0 { 1.0 / pivot } else { 0.0 };
+            self.bands[index].inverse_pivot = inverse_pivot;
         }
     }
 
     /// Turns the errors in a block's rates into the impulses that would remove them.
-    pub fn solve(&self, block: Range<usize>, values: &mut [f64]) {
-        for index in block.clone() {
-            let Band { width, start, .. } = self.bands[index];
-            match width {
-                1 => values[index] -= self.lower[start] * values[index - 1],
+    pub fn solve(&mut self, block: Range<usize>, values: &mut [f64]) {
+        // The neighbour's value stays in a register, since in a chain each row waits for nothing else.
+        let mut last = 0.0;
+        for (index, &Band { width, start, inverse_pivot, .. }) in block.clone().zip(&self.bands[block.clone()]) {
+            last = match width {
+                1 => values[index] - self.lower[start] * last,
                 _ => {
                     let terms = self.lower[start..][..width].iter().zip(&values[index - width..index]);
-                    values[index] -= terms.map(|(factor, value)| factor * value).sum::<f64>();
+                    values[index] - terms.map(|(factor, value)| factor * value).sum::<f64>()
                 }
-            }
+            };
+            values[index] = last;
+            self.impulses[index] = last * inverse_pivot;
         }
-        values[block.clone()]
-            .iter_mut()
-            .zip(&self.bands[block.clone()])
-            .for_each(|(value, band)| *value *= band.inverse_pivot);
-        for index in block.rev() {
-            let Band { width, start, .. } = self.bands[index];
-            let impulse = values[index];
+        let mut from_next = 0.0;
+        for (index, &Band { width, start, .. }) in block.clone().zip(&self.bands[block]).rev() {
+            let impulse = self.impulses[index] - std::mem::take(&mut from_next);
+            values[index] = impulse;
             match width {
-                1 => values[index - 1] -= self.lower[start] * impulse,
+                1 => from_next = self.lower[start] * impulse,
                 _ => {
-                    for (value, factor) in values[index - width..index].iter_mut().zip(&self.lower[start..]) {
+                    for (value, factor) in self.impulses[index - width..index].iter_mut().zip(&self.lower[start..]) {
                         *value -= factor * impulse;
                     }
                 }

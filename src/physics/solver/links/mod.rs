@@ -12,13 +12,14 @@ pub use linkage::Node;
 
 use super::Tier;
 use crate::physics::changes::Changes;
-use crate::physics::packing::{Bodies, NONE};
+use crate::physics::packing::{Balls, Bodies, NONE, tables};
 use crate::physics::tolerances::BALLS_PER_JOB;
 use crate::physics::{Link, LinkKind, Position, Radius, Stage, StepReport, Tension, Workers};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use linkage::Linkage;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Every linkage. All that they hand from one step to the next is in the links' components too.
 #[derive(Resource, Default)]
@@ -26,12 +27,20 @@ pub struct Linkages {
     all: Vec<Linkage>,
     /// By slot: the number of its linkage, or [`NONE`], and that of its node.
     places: Vec<[u32; 2]>,
-    /// By the index of a ball's entity: its slot, perhaps from an earlier step.
-    slots: Vec<u32>,
+    /// By the index of a linked ball's entity.
+    members: Vec<Member>,
+    member_count: usize,
     /// By the index of a link's entity: the number of its linkage, and that of its row.
     rows: Vec<[u32; 2]>,
     /// Links that are left out, because they or their balls are invalid.
     set_aside: EntityHashSet,
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    entity: Entity,
+    place: [u32; 2],
+    slot: u32,
 }
 
 /// The pairs of balls that a rod joins. Their distance is fixed, so they never collide.
@@ -46,6 +55,10 @@ impl Rods {
     pub fn join(&self, a: Entity, b: Entity) -> bool {
         self.0.contains(&[a.min(b), a.max(b)])
     }
+}
+
+impl Member {
+    const NONE: Self = Self { entity: Entity::PLACEHOLDER, place: [NONE; 2], slot: NONE };
 }
 
 /// Sets `list[index]`, filling any gap before it with `blank`.
@@ -66,7 +79,7 @@ impl Linkages {
 
     /// The number of a ball's linkage, and its node in that.
     #[inline(always)]
-    fn place_of(&self, key: u32) -> Option<(usize, usize)> {
+    pub fn place_of(&self, key: u32) -> Option<(usize, usize)> {
         let &[linkage, node] = self.places.get(key as usize).filter(|place| place[0] != NONE)?;
         Some((linkage as usize, node as usize))
     }
@@ -78,12 +91,12 @@ impl Linkages {
         Some(&self.all[linkage]).filter(|linkage| linkage.tier == tier).map(|linkage| &linkage.nodes[node])
     }
 
-    /// The number of a ball's linkage, the substeps that this calls for, and the sum of the forces of the
+    /// The substeps that a ball's linkage calls for, and the sum of the forces of the
     /// ball's links, N.
     #[inline(always)]
-    pub fn survey(&self, slot: u32) -> Option<(usize, f32, f32)> {
+    pub fn survey(&self, slot: u32) -> Option<(f32, f32)> {
         let (linkage, node) = self.place_of(slot)?;
-        Some((linkage, self.all[linkage].substeps, self.all[linkage].nodes[node].load as f32))
+        Some((self.all[linkage].substeps, self.all[linkage].nodes[node].load as f32))
     }
 
     /// The slots of the balls of a ball's linkage, if it has one.
@@ -91,9 +104,10 @@ impl Linkages {
         self.place_of(key).into_iter().flat_map(|(linkage, _)| self.all[linkage].slots())
     }
 
-    /// Each linkage's tier and slots.
-    pub fn iter(&self) -> impl Iterator<Item = (Tier, impl Iterator<Item = u32>)> {
-        self.all.iter().map(|linkage| (linkage.tier, linkage.slots()))
+    /// The tier of a ball's linkage, if it has one.
+    #[inline]
+    pub fn tier_of(&self, slot: u32) -> Option<Tier> {
+        self.place_of(slot).map(|(linkage, _)| self.all[linkage].tier)
     }
 
     /// Does `work` on each linkage that is `wanted`, on all threads.
@@ -114,23 +128,54 @@ impl Linkages {
         }
     }
 
-    fn slot_of(&self, ball: Entity, bodies: &Bodies) -> Option<u32> {
-        let slot = *self.slots.get(ball.index_u32() as usize)?;
-        bodies.all.get(slot as usize).filter(|body| body.entity == ball).map(|_| slot)
+    /// Finds the linked balls among all `balls`, which come with their slots, and says whether none is missing.
+    fn find_slots(&mut self, balls: impl Iterator<Item = (Entity, u32)>, count: usize) -> bool {
+        self.places.clear();
+        self.places.resize(count, [NONE; 2]);
+        let mut found = 0;
+        balls.for_each(|(ball, slot)| {
+            if let Some(member) = self.members.get_mut(ball.index_u32() as usize).filter(|member| member.entity == ball)
+            {
+                member.slot = slot;
+                self.places[slot as usize] = member.place;
+                found += 1;
+            }
+        });
+        found == self.member_count
     }
 
-    /// Gives each node its slot, and says whether all have one.
-    fn find_slots(&mut self, bodies: &Bodies) -> bool {
-        self.places.clear();
-        self.places.resize(bodies.all.len(), [NONE; 2]);
-        for linkage in 0..self.all.len() {
-            for node in 0..self.all[linkage].balls {
-                let Some(slot) = self.slot_of(self.all[linkage].nodes[node].entity, bodies) else { return false };
-                self.all[linkage].nodes[node].slot = slot;
-                self.places[slot as usize] = [linkage as u32, node as u32];
+    /// Makes the linkages anew, from the links that are valid and whose ends are among `balls`.
+    fn rebuild<'a>(
+        &mut self,
+        links: impl Iterator<Item = (Entity, &'a Link, &'a Tension)>,
+        balls: &EntityHashSet,
+    ) -> Rods {
+        let were_set_aside = std::mem::take(self).set_aside;
+        let mut usable = Vec::new();
+        for (entity, link, tension) in links {
+            match link.check() {
+                Ok(()) if link.balls().all(|ball| balls.contains(&ball)) => usable.push((entity, *link, tension.0)),
+                checked => {
+                    if let Some(reason) = checked.err().filter(|_| !were_set_aside.contains(&entity)) {
+                        warn!("link {entity} is set aside: {reason}");
+                    }
+                    self.set_aside.insert(entity);
+                }
             }
         }
-        true
+        self.all = build::linkages_of(&usable);
+        for (number, linkage) in (0..).zip(&self.all) {
+            self.member_count += linkage.balls;
+            for (index, &Node { entity, .. }) in (0..).zip(&linkage.nodes[..linkage.balls]) {
+                let member = Member { entity, place: [number, index], slot: NONE };
+                set_entry(&mut self.members, entity.index_u32(), member, Member::NONE);
+            }
+            for (index, row) in (0..).zip(&linkage.rows) {
+                set_entry(&mut self.rows, row.link.index_u32(), [number, index], [NONE; 2]);
+            }
+        }
+        let rods = usable.iter().map(|(_, link, _)| link).filter(|link| link.kind == LinkKind::Rod);
+        Rods(rods.filter_map(|rod| rod.to.ball().map(|to| [rod.from.min(to), rod.from.max(to)])).collect())
     }
 }
 
@@ -167,7 +212,7 @@ pub fn update_links(
 /// Finds the linkages, and gives each the tier that it is kicked with.
 pub fn find_linkages(
     (mut linkages, mut rods): (ResMut<Linkages>, ResMut<Rods>),
-    mut bodies: ResMut<Bodies>,
+    (balls, mut bodies): (Balls, ResMut<Bodies>),
     mut changes: Changes<Link>,
     links: Query<(Entity, &Link, &Tension)>,
     workers: Res<Workers>,
@@ -177,51 +222,32 @@ pub fn find_linkages(
     if !has_changed && links.is_empty() {
         return;
     }
-    let linkages = &mut *linkages;
-    for (slot, body) in (0..).zip(&bodies.all) {
-        set_entry(&mut linkages.slots, body.entity.index_u32(), slot, NONE);
-    }
-    if has_changed || !linkages.set_aside.is_empty() || !linkages.find_slots(&bodies) {
-        let were_set_aside = std::mem::take(&mut linkages.set_aside);
-        let mut usable = Vec::new();
-        for (entity, link, tension) in &links {
-            let has_balls =
-                link.to.ball().into_iter().chain([link.from]).all(|ball| linkages.slot_of(ball, &bodies).is_some());
-            match link.check() {
-                Ok(()) if has_balls => usable.push((entity, *link, tension.0)),
-                checked => {
-                    if let Some(reason) = checked.err().filter(|_| !were_set_aside.contains(&entity)) {
-                        warn!("link {entity} is set aside: {reason}");
-                    }
-                    linkages.set_aside.insert(entity);
-                }
-            }
-        }
-        let between_balls = |link: &Link| link.to.ball().map(|to| [link.from.min(to), link.from.max(to)]);
-        let is_rod = |link: &&Link| link.kind == LinkKind::Rod;
-        rods.0 = usable.iter().map(|(_, link, _)| link).filter(is_rod).filter_map(between_balls).collect();
-        linkages.all = build::linkages_of(&usable);
-        linkages.rows.clear();
-        for (number, linkage) in (0..).zip(&linkages.all) {
-            for (index, row) in (0..).zip(&linkage.rows) {
-                set_entry(&mut linkages.rows, row.link.index_u32(), [number, index], [NONE; 2]);
-            }
-        }
-        linkages.find_slots(&bodies);
+    let tables = tables(&balls);
+    let entities = || tables.iter().flat_map(|table| table.entity).copied();
+    let valid_balls = || entities().zip(bodies.slots.iter().copied()).filter(|(_, slot)| *slot != NONE);
+    if has_changed || !linkages.set_aside.is_empty() || !linkages.find_slots(valid_balls(), bodies.all.len()) {
+        *rods = linkages.rebuild(links.iter(), &valid_balls().map(|(ball, _)| ball).collect());
+        linkages.find_slots(valid_balls(), bodies.all.len());
     }
 
-    linkages.for_each(&workers, |_| true, |linkage| linkage.begin_step(&bodies.all));
-    let mut has_sleeper = false;
-    for linkage in &linkages.all {
-        let size = linkage.balls.min(u16::MAX.into()) as u16;
-        for slot in linkage.slots() {
-            let body = &mut bodies.all[slot as usize];
-            has_sleeper |= body.is_asleep();
+    let members = std::mem::take(&mut linkages.members);
+    let slot_of = |ball: Entity| members[ball.index_u32() as usize].slot;
+    linkages.for_each(&workers, |_| true, |linkage| linkage.begin_step(&bodies.all, slot_of));
+    linkages.members = members;
+
+    let has_sleeper = AtomicBool::new(false);
+    let size = bodies.strips().size();
+    workers.for_each(bodies.all.chunks_mut(size).zip(linkages.places.chunks(size)), |(bodies, places)| {
+        for (body, [linkage, _]) in bodies.iter_mut().zip(places).filter(|(_, place)| place[0] != NONE) {
+            let linkage = &linkages.all[*linkage as usize];
             body.tier = linkage.tier;
-            body.island_size = body.island_size.max(size);
+            body.island_size = body.island_size.max(linkage.balls.min(u16::MAX.into()) as u16);
+            if body.is_asleep() {
+                has_sleeper.store(true, Ordering::Relaxed);
+            }
         }
-    }
-    if has_sleeper {
+    });
+    if has_sleeper.into_inner() {
         bodies.disturbed = true;
         bodies.unpark();
     }
@@ -231,6 +257,6 @@ pub fn find_linkages(
 pub fn write_tensions(linkages: Res<Linkages>, mut links: Query<(Entity, &mut Tension)>) {
     for (entity, mut tension) in &mut links {
         let place = linkages.rows.get(entity.index_u32() as usize).filter(|place| place[0] != NONE);
-        tension.0 = place.map_or(0.0, |&[linkage, row]| linkages.all[linkage as usize].rows[row as usize].tension);
+        tension.0 = place.map_or(0.0, |&[linkage, row]| linkages.all[linkage as usize].tensions[row as usize]);
     }
 }
