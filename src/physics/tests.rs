@@ -49,15 +49,44 @@ fn tiles_give_the_same_bits_as_one_queue() {
 }
 
 #[test]
+fn links_and_moving_obstacles_across_strips_give_the_same_bits_on_any_number_of_threads() {
+    let [one, three] = [1, 3].map(|threads| {
+        let mut app = crowd(60, 0.7, Physics { ball_restitution: 0.5, friction: 0.3, ..default() });
+        let world = app.insert_resource(Workers::new(threads)).world_mut();
+        let balls: Vec<_> = world.query_filtered::<Entity, With<Radius>>().iter(world).collect();
+        for chain in balls.chunks(30).step_by(2) {
+            world.spawn_batch(chain.windows(2).map(|ends| Link::rod(ends[0], ends[1])));
+        }
+        let shaking = Motion { shake: DVec2::Y * 0.3, period: 0.5, ..default() };
+        world.spawn((Segment::new(DVec2::ZERO, DVec2::X * 50.0), shaking));
+        run(app, 40).0
+    });
+    assert_eq!(one, three);
+}
+
+#[test]
 fn scalar_and_vector_code_give_the_same_bits_on_every_platform() {
     // This changes with the physics, and with nothing else.
-    const DIGEST: u64 = 5_171_571_302_619_910_597;
+    const DIGEST: u64 = 8_540_368_584_875_580_509;
     for simd in [Level::fallback(), Level::new()] {
         let physics =
             Physics { ball_restitution: 0.4, friction: 0.3, rolling_resistance: 0.02, air_drag: 0.1, ..default() };
         let mut app = crowd(35, 0.65, physics);
         app.world_mut().resource_mut::<Workers>().simd = simd;
         app.world_mut().spawn(Peg::new(DVec2::new(5.2, 0.0), 0.1));
+        let world = app.world_mut();
+        let middle = DVec2::splat(11.375);
+        let motion = Motion { spin: 0.3, shake: DVec2::X * 0.1, swing: 2.0, period: 0.7, ..default() };
+        world.spawn((CircularArc::ring(middle, 16.3), motion, Belt(0.5)));
+        world.spawn((
+            Segment::new(DVec2::new(0.0, -1.0), DVec2::new(6.0, -1.0)),
+            Motion { velocity: DVec2::Y, ..motion },
+        ));
+        world.insert_resource(AirDensity(0.1));
+        let balls: Vec<_> = world.query_filtered::<Entity, With<Radius>>().iter(world).take(30).collect();
+        world.entity_mut(balls[29]).insert((Restitution(0.1), Friction(0.9), Inertia(1.0)));
+        world.spawn_batch(balls[..20].windows(2).map(|ends| Link::string(ends[0], ends[1])));
+        world.spawn_batch([Link::rod(balls[21], balls[22]), Link::spring(balls[23], middle, 1.0)]);
         assert_eq!(run(app, 120).0, DIGEST, "{simd:?}");
     }
 }

@@ -32,11 +32,13 @@ pub const RECENT: f64 = 2.0 * STEP;
 pub const ORDINARY_HITS: u16 = 8;
 /// Recent impacts over which a ball is jammed, if no time passes between them.
 pub const JAMMED_HITS: u16 = 200;
+/// A ball over that count is jammed too if it has this many times the speed of the surface that hits it.
+pub const CRUSHED_SPEED: f64 = 500.0;
 /// Impacts in a step, past which balls over that count are jammed even if time passes, so that a
 /// step always ends. It is enough for the 314,159 impacts of a mass ratio of 1e10.
 pub const MOST_IMPACTS: u64 = 500_000;
-/// What settling a small island counts as against that limit, because it costs about as much.
-pub const IMPACTS_PER_SETTLING: u64 = 20;
+/// What each contact or link counts as against that limit when they are solved together, by its cost.
+pub const IMPACTS_PER_CONSTRAINT: u64 = 20;
 /// What each ball adds to that limit: more than the fastest crowd that a scene may hold has.
 pub const MOST_IMPACTS_PER_BALL: u64 = 50;
 
@@ -63,8 +65,9 @@ pub const LOOK_AHEAD: f64 = 4.0;
 pub const SAME_SHAPE: f64 = 1e-3;
 /// A motion that stops within this time of the end of a step, s, stops there. The rest is rounding.
 pub const SAME_STOP: f64 = 1e-9;
-/// Balls are being crushed when stopping them would take this many times their momentum.
-pub const CRUSHING: f64 = 1e3;
+/// Balls are being crushed when stopping them would take this many times their momentum, or when
+/// their links would shoot them off at this many times the speed of the impact.
+pub const CRUSHING: f64 = 30.0;
 
 // Air.
 
@@ -105,6 +108,9 @@ pub const NET_STIFFNESS: f64 = LINK_ROUNDS as f64 / 2.0;
 pub const NET_TURN: f64 = 0.2;
 /// How far a rod gives way in an impact, against how far its balls would. It only keeps the matrix of a truss with spare rods solvable.
 pub const RIGID_SOFTNESS: f64 = 1e-10;
+/// The factor by which the tug of a ball's links, as its contacts count on it, may grow in a step beyond
+/// what would stop the whole linkage. A link and a surface that crushes it would outbid each other without end.
+pub const TUG_GROWTH: f64 = 1.5;
 /// The share of its length that a string may lack and count as taut.
 pub const TAUT: f64 = 1e-5;
 /// The rate, lengths a second, at which a link of the wrong length is mended.

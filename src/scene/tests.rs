@@ -71,6 +71,45 @@ fn a_mistake_is_named_with_its_file_line_and_key() {
     }
 }
 
+const MOVING: &str = include_str!("../../tests/format-1-moving.toml");
+
+#[test]
+fn a_value_of_what_moves_is_refused_by_name_in_a_file_and_in_set() {
+    let cases = [
+        ("air_density = 1.25", "air_density = -1", "line 5: physics.air_density: must be from 0 to 20000 kg/m³"),
+        (
+            "air_density = 1.25",
+            "air_densty = 1",
+            "line 5: physics.air_densty: unknown key `air_densty`; did you mean `air_density`?",
+        ),
+        ("belt = 1.5", "bellt = 1.5", "line 11: segments[0].bellt: unknown key `bellt`; did you mean `belt`?"),
+        ("belt = 1.5", "belt = \"fast\"", "line 11: segments[0].belt: invalid type"),
+        ("spin = 0.5", "spin = 500", "line 12: segments[0].motion.spin: must be from -100 to 100 rad/s"),
+        ("swing = 10.0", "swing = 3500", "line 12: segments[0].motion.swing: its top spin must be from"),
+        ("period = 2.5", "period = 0", "line 12: segments[0].motion.period: must be from 0.01"),
+        ("[180.0, 300.0]", "[180, 180]", "arcs[0].degrees: the angle between them must be from 0.001 to 360"),
+        ("[[1.0, 2.0], [3.0, 1.5], [5.0, 2.0]]", "[[1, 2]]", "paths[0].points: their number must be from 2"),
+        ("inertia = 0.4", "inertia = 2", "balls[0].inertia: must be from 0.01 to 1"),
+        ("inertia = 0.75", "inertia = 0", "emitters[0].inertia: must be from 0.01 to 1"),
+        ("to = 1\n", "to = 9\n", "links[1].to: there is no ball 9; the scene starts with ids 0 to 3"),
+        ("to = 1\n", "to = 0\n", "links[1].to: is the same ball as `from`"),
+        ("to = 1\n", "to = 1.5\n", "links[1].to: expected a ball's id or a point [x, y]"),
+        ("stiffness = 50.0", "", "links[0].stiffness: a spring needs one"),
+    ];
+    for (from, to, wanted) in cases {
+        let error = read(&MOVING.replace(from, to), &[]).unwrap_err();
+        assert!(error.contains(wanted), "{error}");
+    }
+    let sets = ["arcs.motion.spin=2", "links[0].stiffness=7", "physics.air_density=0", "balls[1].friction=1"];
+    let scene = read(MOVING, &sets).unwrap();
+    assert_eq!(scene.arcs[0].extra.motion.unwrap().spin, 2.0);
+    assert_eq!(
+        (scene.links[0].stiffness, scene.physics.extra.air_density, scene.balls[1].friction),
+        (Some(7.0), 0.0, Some(1.0))
+    );
+    assert!(read(MOVING, &["paths.belt=1e9"]).unwrap_err().starts_with("--set paths.belt=1e9: paths[0].belt: must be"));
+}
+
 #[test]
 fn a_long_list_keeps_its_order_and_its_first_mistake_is_named() {
     let place = |index: usize| 1.0 + index as f64 / 2000.0;
@@ -137,11 +176,12 @@ fn every_built_in_scene_is_described_and_survives_a_round_trip() {
 
 #[test]
 fn a_file_of_format_1_with_every_key_still_opens_whole() {
-    let text = include_str!("../../tests/format-1.toml");
-    let mut written = Vec::new();
-    write_toml(&read(text, &[]).unwrap(), &mut written).unwrap();
-    let [written, released] = [str::from_utf8(&written).unwrap(), text].map(|text| toml::from_str(text).unwrap());
-    assert!(holds_all_of(&written, &released));
+    for text in [include_str!("../../tests/format-1.toml"), MOVING] {
+        let mut written = Vec::new();
+        write_toml(&read(text, &[]).unwrap(), &mut written).unwrap();
+        let [written, released] = [str::from_utf8(&written).unwrap(), text].map(|text| toml::from_str(text).unwrap());
+        assert!(holds_all_of(&written, &released));
+    }
 }
 
 /// Whether `whole` has every value of `part`. It may have further keys.

@@ -38,8 +38,14 @@ fn latest(world: &World) -> measure::Sample {
 
 #[test]
 fn playing_on_after_a_rewind_repeats_everything_edits_included() {
-    for (scene, sets) in [("many-balls", &["scatter.count=400"][..]), ("galton", &[]), ("gas", &["scatter.count=6000"])]
-    {
+    let still = [("many-balls", &["scatter.count=400"][..]), ("galton", &[]), ("gas", &["scatter.count=6000"])];
+    let moving = [
+        ("heptagon", &["scatter.inertia=1", "physics.air_density=1"][..]),
+        ("chaos", &[]),
+        ("hanging-cradle", &[]),
+        ("race", &[]),
+    ];
+    for (scene, sets) in still.into_iter().chain(moving) {
         let world = &mut world_with(scene, sets);
         play(world, 40);
         edit(world, |scene| scene.physics.floor_restitution = 0.2);
@@ -59,6 +65,62 @@ fn playing_on_after_a_rewind_repeats_everything_edits_included() {
         assert!(balls(world) == end, "{scene}");
         assert_eq!(world.resource::<History>().tally.impacts, impacts);
     }
+}
+
+#[test]
+fn a_scene_saved_in_mid_motion_goes_on_from_there_and_restart_goes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.toml");
+    let world = &mut world_with("heptagon", &["paths.motion.swing=20", "paths.motion.period=1.3", "scatter.count=1"]);
+    let placement = |world: &World| scene::present_fixtures(world).next().unwrap().placement;
+    play(world, 50);
+    let before = placement(world);
+    edit(world, |scene| scene.paths[0].extra.motion.as_mut().unwrap().spin = -0.5);
+    edit(world, |scene| scene.pegs.push(crate::physics::Peg::new(DVec2::ZERO, 0.1).into()));
+    edit(world, |scene| scene.pegs.clear());
+    assert_eq!(placement(world), before);
+    save(world, &path).unwrap();
+    play(world, 30);
+    let (later, ball) = (placement(world), balls(world)[0]);
+    restart(world, world.resource::<Scene>().clone()).unwrap();
+    assert_eq!(placement(world), default());
+
+    open(world, Source::File(path), Vec::new()).unwrap();
+    play(world, 30);
+    assert_eq!(placement(world), later);
+    assert!(balls(world)[0].position.distance(ball.position) < 1e-4);
+}
+
+#[test]
+fn erasing_a_ball_removes_its_links_from_the_world_and_from_a_save_and_undo_restores_them() {
+    let world = &mut world_with("chaos", &[]);
+    let lengths = |world: &mut World| capture(world).links.iter().map(|link| link.length).collect::<Vec<_>>();
+    play(world, 30);
+    let before = lengths(world);
+    assert!(before.len() == 8 && (before[0].unwrap() - 1.5).abs() < 1e-12);
+    act(world, Action::Erase(vec![BallId(0)])).unwrap();
+    assert_eq!(world.query::<&crate::physics::Link>().iter(world).len(), 6);
+    let saved = capture(world);
+    saved.check().unwrap();
+    assert_eq!(saved.links.iter().map(|link| link.from).collect::<Vec<_>>(), [1, 2, 3, 4, 5, 6]);
+    play(world, 30);
+    undo(world);
+    assert_eq!(lengths(world), before);
+}
+
+#[test]
+fn a_piston_heats_a_gas_along_its_adiabat_and_the_books_balance() {
+    let world = &mut world_with("piston", &[]);
+    play(world, 1);
+    let start = latest(world);
+    play(world, 900);
+    let end = latest(world);
+    let [before, after] = [start, end].map(|sample| sample.totals.temperature() / sample.cylinder.unwrap().adiabat());
+    assert!(end.totals.temperature() > 2.0 * start.totals.temperature() && (after / before - 1.0).abs() < 0.04);
+    assert!(((end.totals.energy() - end.work) / (start.totals.energy() - start.work) - 1.0).abs() < 1e-12);
+    let filled = 600.0 * PI * 0.0036 / 42.0;
+    let henderson = end.totals.translational / 42.0 * (1.0 + filled * filled / 8.0) / (1.0 - filled).powi(2);
+    assert!((end.pressure / henderson - 1.0).abs() < 0.06, "{} against {henderson}", end.pressure);
 }
 
 #[test]
@@ -105,7 +167,7 @@ fn memory_is_flat_over_an_hour() {
 #[test]
 fn undo_takes_back_one_edit_and_leaves_time_alone() {
     let world = &mut world_with("room", &[]);
-    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0))));
+    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0)).into()));
     play(world, 30);
     let before = balls(world);
     act(world, Action::Erase(vec![BallId(1), BallId(4)])).unwrap();
@@ -120,7 +182,7 @@ fn undo_takes_back_one_edit_and_leaves_time_alone() {
 #[test]
 fn leaving_a_scene_that_was_drawn_in_can_be_undone() {
     let world = &mut world_with("room", &[]);
-    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0))));
+    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0)).into()));
     play(world, 30);
     let left = capture(world);
     for next in ["gas", "pi"] {

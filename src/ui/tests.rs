@@ -231,6 +231,36 @@ fn the_tools_throw_draw_and_erase_and_undo_takes_each_back() {
 }
 
 #[test]
+fn erase_takes_stairs_and_a_moving_obstacle_where_it_is_now_and_that_is_unsaved_work() {
+    let mut window = Window::with("stairs");
+    window.press("Erase");
+    window.drag(&[window.at(2.5, 2.5)]);
+    assert!(window.world().resource::<Scene>().stairs.is_empty());
+    assert!(window.world().resource::<crate::session::Session>().unsaved);
+
+    let mut window = Window::with("piston");
+    play(window.world(), 300);
+    window.press("Erase");
+    window.drag(&[window.at(12.0, 1.0)]);
+    assert_eq!(window.world().resource::<Scene>().paths.len(), 1);
+    window.drag(&[window.at(9.0, 1.0)]);
+    assert!(window.world().resource::<Scene>().paths.is_empty());
+}
+
+#[test]
+fn a_typed_spin_acts_at_once_and_one_beyond_its_limit_is_refused() {
+    let mut window = Window::with("heptagon");
+    let spin = |window: &mut Window| {
+        let world = window.world();
+        world.query::<&crate::physics::Motion>().single(world).unwrap().spin
+    };
+    window.type_in("Spin", "-2.5");
+    assert_eq!(spin(&mut window), -2.5);
+    window.type_in("Spin", "500");
+    assert!(spin(&mut window) == -2.5 && window.notice().contains("paths[0].motion.spin: must be from"));
+}
+
+#[test]
 fn holding_pours_and_an_emitter_keeps_pouring() {
     let mut window = Window::with("throw");
     window.key(Modifiers::NONE, Key::Num1);

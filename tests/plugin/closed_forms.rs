@@ -174,7 +174,8 @@ fn treads_risers_and_corners_push_along_their_own_normals() {
     assert_near(fly(xy(2.3, 3.9), xy(0.2, 0.0), G, 1.0).1.distance(xy(2.5, 3.1 + height_at(1.0, 0.8, 0.7))), 0.0, 1e-9);
     assert_near(fly(xy(3.9, 2.75), xy(-1.8, 0.0), 0.0, 1.0).1.distance(xy(3.8, 2.75)), 0.0, 1e-9);
     let (start, end) = fly(xy(3.07, 4.0), xy(0.0, -2.0), 0.0, 0.6);
-    let corner = Ball { position: xy(3.0, 3.0), velocity: DVec2::ZERO, spin: 0.0, radius: 0.0, mass: 1e30 };
+    let corner =
+        Ball { position: xy(3.0, 3.0), velocity: DVec2::ZERO, spin: 0.0, radius: 0.0, mass: 1e30, inertia: 0.5 };
     assert_near(end.distance(collide(start, corner, 0.7, 0.6)[0]), 0.0, 1e-9);
 }
 

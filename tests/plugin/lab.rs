@@ -1,6 +1,6 @@
 //! A world to experiment in, and measurements that are independent of the crate's own.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec4};
 use bevy::prelude::*;
 use carom::*;
 use rand::{RngExt, SeedableRng};
@@ -41,11 +41,14 @@ pub struct Ball {
     pub spin: f64,
     pub radius: f64,
     pub mass: f64,
+    pub inertia: f64,
 }
 
 pub struct Lab {
     pub app: App,
     pub balls: Vec<Entity>,
+    /// What the steps have reported of moving obstacles, J.
+    pub work: f64,
 }
 
 impl Lab {
@@ -53,7 +56,7 @@ impl Lab {
         let mut app = App::new();
         app.insert_resource(Workers::new(1)).add_plugins(PhysicsPlugin);
         app.insert_resource(Room { width, height, ceiling: true }).insert_resource(physics);
-        Self { app, balls: Vec::new() }
+        Self { app, balls: Vec::new(), work: 0.0 }
     }
 
     /// `count` balls of radius 0.2 to 0.3 m on a jittered square lattice, in a room that fits them.
@@ -76,6 +79,12 @@ impl Lab {
         let ball = self.world().spawn((Position(position), Velocity(velocity), Radius(radius), Mass(mass))).id();
         self.balls.push(ball);
         ball
+    }
+
+    /// Adds a ball of 1 kg and a radius of 0.25 m, with further components.
+    pub fn add_with(&mut self, position: DVec2, velocity: DVec2, more: impl Bundle) -> Entity {
+        let ball = self.add(position, velocity, 0.25, 1.0);
+        self.world().entity_mut(ball).insert(more).id()
     }
 
     /// Adds a loose block at rest from `corner` on: radii of 0.2 to 0.3 m, 0.75 m apart, all times `scale`.
@@ -117,6 +126,7 @@ impl Lab {
         let mut impacts = Vec::new();
         for _ in 0..(seconds / STEP).round() as u64 {
             self.world().run_schedule(PhysicsStep);
+            self.work += self.report().work;
             impacts.extend(self.world().resource_mut::<Messages<Impact>>().drain());
         }
         impacts
@@ -126,7 +136,8 @@ impl Lab {
         let entity = self.app.world().entity(self.balls[index]);
         let (position, velocity, spin, radius, mass) =
             entity.components::<(&Position, &Velocity, &Spin, &Radius, &Mass)>();
-        Ball { position: position.0, velocity: velocity.0, spin: spin.0, radius: radius.0, mass: mass.0 }
+        let inertia = entity.get::<Inertia>().map_or(0.5, |inertia| inertia.0);
+        Ball { position: position.0, velocity: velocity.0, spin: spin.0, radius: radius.0, mass: mass.0, inertia }
     }
 
     pub fn all(&self) -> Vec<Ball> {
@@ -140,7 +151,9 @@ impl Lab {
     pub fn energy(&self) -> f64 {
         let gravity = self.app.world().resource::<Physics>().gravity;
         let energy = |b: &Ball| {
-            b.mass * (b.velocity.length_squared() / 2.0 + (b.spin * b.radius).powi(2) / 4.0 - gravity.dot(b.position))
+            b.mass
+                * (b.velocity.length_squared() / 2.0 + b.inertia * (b.spin * b.radius).powi(2) / 2.0
+                    - gravity.dot(b.position))
         };
         self.all().iter().map(energy).sum()
     }
@@ -165,4 +178,28 @@ impl Lab {
         }
         worst
     }
+}
+
+/// The corners of a regular polygon.
+pub fn polygon(centre: DVec2, radius: f64, sides: u32) -> Polyline {
+    let corner = |side| centre + DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(sides)) * radius;
+    Polyline { closed: true, ..Polyline::new((0..sides).map(corner)) }
+}
+
+/// Integrates d`state`/dt = `rate` for `seconds`, by Runge-Kutta in steps of 0.1 ms.
+pub fn integrate(mut state: DVec4, seconds: f64, rate: impl Fn(DVec4) -> DVec4) -> DVec4 {
+    let h = 1e-4;
+    for _ in 0..(seconds / h).round() as u32 {
+        let first = rate(state);
+        let second = rate(state + first * h / 2.0);
+        let third = rate(state + second * h / 2.0);
+        state += (first + 2.0 * (second + third) + rate(state + third * h)) * h / 6.0;
+    }
+    state
+}
+
+/// Where a pendulum's bob is from its pivot, `seconds` after it was let go at `angle`, under a gravity of `pull`.
+pub fn swung(length: f64, angle: f64, pull: f64, seconds: f64) -> DVec2 {
+    let end = integrate(DVec4::X * angle, seconds, |s| DVec4::new(s.y, -pull / length * s.x.sin(), 0.0, 0.0));
+    xy(end.x.sin(), -end.x.cos()) * length
 }

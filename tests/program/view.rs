@@ -22,7 +22,7 @@ fn middle_of(channel: usize, rgba: &[u8]) -> Option<f64> {
 }
 
 #[test]
-fn a_sprite_is_drawn_on_its_ball_in_the_same_frame() {
+fn an_apps_own_mesh_is_drawn_on_its_ball_in_the_same_frame_at_any_scale() {
     let mut app = App::new();
     let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins = DefaultPlugins.set(no_window).disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>();
@@ -31,6 +31,7 @@ fn a_sprite_is_drawn_on_its_ball_in_the_same_frame() {
     }
     app.add_plugins((PhysicsPlugin, ViewPlugin))
         .insert_resource(Physics { gravity: default(), wall_restitution: 1.0, ..default() })
+        .insert_resource(PixelsPerMetre(30.0))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)));
     app.finish();
     app.cleanup();
@@ -39,7 +40,10 @@ fn a_sprite_is_drawn_on_its_ball_in_the_same_frame() {
     app.world_mut().spawn((RoomCamera::default(), RenderTarget::from(image.clone())));
     // It moves eight pixels a frame.
     let ball = (Position::new(2.0, 4.0), Velocity::new(10.0, 0.0), Radius(1.5), Colour([255, 0, 0]));
-    app.world_mut().spawn((ball, Sprite::from_color(Color::srgb(0.0, 1.0, 0.0), Vec2::splat(0.3))));
+    // It is opaque and at z = 0, as meshes are by default.
+    let mesh = app.world_mut().resource_mut::<Assets<Mesh>>().add(Rectangle::new(9.0, 9.0));
+    let green = app.world_mut().resource_mut::<Assets<ColorMaterial>>().add(Color::srgb(0.0, 1.0, 0.0));
+    app.world_mut().spawn((ball, Mesh2d(mesh), MeshMaterial2d(green)));
 
     // Frames are blank until the shaders have loaded.
     let (sender, frames) = mpsc::channel();

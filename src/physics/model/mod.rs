@@ -19,10 +19,7 @@ pub use memory::{BallMemory, SolverMemory};
 pub use messages::{BallSetAside, Hit, Impact, Struck, SurfaceKind};
 pub(crate) use motion::direction;
 pub use motion::{Belt, Motion, PlacedByTransform, Placement, Pose, Progress};
-#[cfg(feature = "app")]
-pub(crate) use obstacles::with_obstacle_kinds;
-pub(crate) use obstacles::{ArcShape, Obstacles, Outline};
-pub use obstacles::{CircularArc, Obstacle, Peg, Polyline, Segment, Stairs};
+pub use obstacles::*;
 pub use parameters::{AirDensity, BallCollisions, NoWalls, Physics, PixelsPerMetre, Room};
 pub use report::{Stage, StepReport};
 

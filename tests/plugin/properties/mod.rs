@@ -2,6 +2,7 @@
 
 mod few;
 mod heaps;
+mod machines;
 mod many;
 
 use crate::lab::*;

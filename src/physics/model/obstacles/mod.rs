@@ -4,7 +4,7 @@
 mod kinds;
 mod outline;
 
-pub use kinds::{CircularArc, Peg, Polyline, Segment, Stairs};
+pub use kinds::*;
 pub(crate) use outline::{ArcShape, Outline};
 
 use super::limits::Refusal;

@@ -47,7 +47,7 @@ pub struct Impacts {
     /// The simulated time at which the step began, s.
     start: f64,
     /// Impacts so far, logged or not.
-    taken: u64,
+    pub(super) taken: u64,
     /// How many may be taken before busy balls count as jammed.
     allowance: u64,
     neighbours: Vec<u32>,

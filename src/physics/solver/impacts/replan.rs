@@ -167,20 +167,25 @@ impl Resolver<'_> {
     /// So the ball loses whatever velocity would take it deeper than any ball may be in its next `hop`.
     #[cold]
     fn stop_sinking(&mut self, slot: u32, hop: Hop) {
+        let is_linked = self.is_linked(Pair { a: slot, b: slot });
         let ball = &mut self.bodies[slot as usize];
-        let near = surfaces_around(self.setting.surfaces, hop, self.setting.materials.of(ball.entity).layers);
+        let mut near = surfaces_around(self.setting.surfaces, hop, self.setting.materials.of(ball.entity).layers);
+        // A moving surface passes over a ball that its links will not let go, as over one against a wall.
+        near.retain(|surface| !is_linked || surface.sweep().is_none());
         // Getting it out from deeper still is left to the end of the step, which gives it no speed.
         let depths = near.iter().map(|surface| hop.radius - surface.distance_to(hop.from));
         let clear = keep_clear(&near, hop, depths.fold(DEEPEST * hop.radius, f64::max));
 
         // Only a moving surface may make it faster, and no faster than a bounce off that would.
         let (from, to, duration) = (hop.from.centre, hop.to.centre, hop.to.time - hop.from.time);
-        let fastest_surface =
-            near.iter().map(|surface| surface.nearest(hop.from).velocity.length()).fold(0.0, f64::max);
-        let farthest = to.distance(from) + 2.0 * fastest_surface * duration;
+        let velocities = near.iter().map(|surface| surface.nearest(hop.from).velocity);
+        let driving = velocities.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+        let farthest = to.distance(from) + 2.0 * driving.length() * duration;
         let correction = if clear.distance(from) > farthest { from } else { clear } - to;
         if duration > 0.0 && correction.length() > ROUNDING * (hop.radius + from.abs().max_element()) {
-            ball.velocity += correction / self.setting.fall.hop(duration);
+            let change = correction / self.setting.fall.hop(duration);
+            ball.velocity += change;
+            self.impacts.work += change.dot(driving) / ball.inverse_mass;
             self.impacts.stale.push((slot, Cause::Held));
         }
     }

@@ -1,6 +1,6 @@
 //! Carries out the impacts of one instant.
 
-use super::simultaneous::{Constraint, Role, solve_together};
+use super::simultaneous::{Constraint, Role, Solved, solve_together};
 use super::{Cause, Event, Resolver, collide, impulse};
 use crate::physics::broad_phase::Pair;
 use crate::physics::packing::State;
@@ -8,7 +8,9 @@ use crate::physics::solver::contacts::{NewContact, UnionFind};
 use crate::physics::solver::links::Blow;
 use crate::physics::solver::pair::{Meeting, Other};
 use crate::physics::surfaces::{bounce_off_surface, is_surface};
-use crate::physics::tolerances::{GENTLE, JAMMED_HITS, SAME_LINE, SMALL_ISLAND, STILL_SPEED};
+use crate::physics::tolerances::{
+    CRUSHED_SPEED, GENTLE, IMPACTS_PER_CONSTRAINT, JAMMED_HITS, SAME_LINE, SMALL_ISLAND, STILL_SPEED,
+};
 use crate::physics::{Impact, STEP, Struck};
 
 /// An impact that has been judged, and is about to get its impulse.
@@ -124,14 +126,20 @@ impl Resolver<'_> {
             }
         };
         let mut constraints: Vec<_> = hits.iter().map(constraint).collect();
-        self.add_links(&mut constraints, time);
-        let results = solve_together(self.bodies, &constraints, self.setting.materials);
+        let results = self.solve_with_links(&mut constraints, time);
         for (&hit, result) in hits.iter().zip(results) {
             if result.impulse > 0.0 || hit.rests {
                 self.conclude(hit, result.impulse, result.parting.max(0.0), result.work);
             }
         }
         self.mark_stale(constraints.iter().flat_map(Constraint::slots), Cause::Impact);
+    }
+
+    /// Adds the links of their balls to some constraints, and solves them all together.
+    pub(super) fn solve_with_links(&mut self, constraints: &mut Vec<Constraint>, time: f64) -> Vec<Solved> {
+        self.add_links(constraints, time);
+        self.impacts.taken += IMPACTS_PER_CONSTRAINT * constraints.len() as u64;
+        solve_together(self.bodies, constraints, self.setting.materials)
     }
 
     /// Wakes any sleeper that these impacts would move, and says whether it did. They are then
@@ -175,7 +183,12 @@ impl Resolver<'_> {
             let body = &mut self.bodies[slot as usize];
             body.hits = body.hits.saturating_add(1);
             if body.hits > JAMMED_HITS {
-                body.jammed |= body.time == time || self.impacts.taken >= self.impacts.allowance;
+                // Between a wall and a surface that closes on it, an elastic ball would gain speed without end.
+                let is_crushed = is_surface(pair.b)
+                    && self.setting.surfaces.get(pair.b).sweep().is_some_and(|sweep| {
+                        body.velocity.length() > CRUSHED_SPEED * sweep.top_speed(body.position, 0.0)
+                    });
+                body.jammed |= body.time == time || self.impacts.taken >= self.impacts.allowance || is_crushed;
             }
             self.setting.fall.advance(body, time);
         }

@@ -4,12 +4,12 @@
 //! Kicks would do that slowly where contacts oppose each other, as in a wedge or under a heavy ball,
 //! and the springs would throw the ball back. So a small island takes it as one impact of all its contacts.
 
-use super::simultaneous::{Constraint, Role, solve_together};
+use super::simultaneous::{Constraint, Role};
 use super::{Cause, Resolver};
 use crate::physics::broad_phase::Pair;
 use crate::physics::solver::pair::Other;
 use crate::physics::surfaces::is_surface;
-use crate::physics::tolerances::{IMPACTS_PER_SETTLING, SMALL_ISLAND, STILL_SPEED};
+use crate::physics::tolerances::{SMALL_ISLAND, STILL_SPEED};
 use fearless_simd::dispatch;
 
 impl Resolver<'_> {
@@ -18,7 +18,6 @@ impl Resolver<'_> {
         while let Some(slot) = self.impacts.unsettled.pop() {
             if let Some((slots, pairs)) = self.small_island_of(slot, now) {
                 self.impacts.unsettled.retain(|other| !slots.contains(other));
-                self.impacts.taken += IMPACTS_PER_SETTLING;
                 self.settle(&slots, &pairs, now);
             }
         }
@@ -92,8 +91,7 @@ impl Resolver<'_> {
         for &slot in slots {
             fall.advance(&mut self.bodies[slot as usize], now);
         }
-        self.add_links(&mut constraints, now);
-        let results = solve_together(self.bodies, &constraints, self.setting.materials);
+        let results = self.solve_with_links(&mut constraints, now);
         self.impacts.work += results.iter().map(|result| result.work).sum::<f64>();
         for (result, _) in results.iter().zip(on_room).filter(|(_, on_room)| *on_room) {
             self.impacts.unlogged_wall_impulse += result.impulse;

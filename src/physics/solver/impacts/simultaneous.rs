@@ -95,13 +95,12 @@ pub fn solve_together(bodies: &mut [Body], constraints: &[Constraint], materials
     let mut impulses = system.solve(&mut motions);
 
     // No impulse can stop a surface that crushes balls against another. They are just stopped.
-    let fastest_surface = constraints.iter().map(|c| c.surface_velocity().length()).fold(0.0, f64::max);
-    if fastest_surface > 0.0 {
-        let momenta =
-            balls().take(slots.len()).map(|ball| (ball.velocity.length() + fastest_surface) / ball.inverse_mass);
-        let most = CRUSHING * momenta.sum::<f64>();
-        if !impulses.iter().all(|impulse| impulse.abs() <= most) {
-            system.rows.iter_mut().for_each(|row| row.target = row.target.min(0.0));
+    let fastest_target = system.rows.iter().map(|row| row.target.abs()).fold(0.0, f64::max);
+    if fastest_target > 0.0 {
+        let fastest = start.iter().map(|motion| motion.length()).fold(fastest_target, f64::max);
+        let mass: f64 = balls().take(slots.len()).map(|ball| 1.0 / ball.inverse_mass).sum();
+        if !impulses.iter().all(|impulse| impulse.abs() <= CRUSHING * mass * fastest) {
+            system.rows.iter_mut().for_each(|row| row.target = 0.0);
             motions.clone_from(&start);
             impulses = system.solve(&mut motions);
         }

@@ -8,7 +8,7 @@ use crate::physics::gravity::FreeFall;
 use crate::physics::packing::Body;
 use crate::physics::solver::impacts::{Cause, Constraint, Role};
 use crate::physics::solver::{Grip, Resolver};
-use crate::physics::tolerances::{RIGID_SOFTNESS, TIE_ACCURACY};
+use crate::physics::tolerances::{CRUSHING, RIGID_SOFTNESS, TIE_ACCURACY};
 use bevy::math::DVec2;
 
 /// What an impact is between.
@@ -29,6 +29,8 @@ struct Response {
     /// The speed at which the impulse does work, m/s, and what it adds to that, 1/kg.
     parting: f64,
     inverse_mass: f64,
+    /// The square of the largest change in any linked ball's velocity, 1/kg².
+    most_change_squared: f64,
 }
 
 impl Linkage {
@@ -82,15 +84,18 @@ impl Resolver<'_> {
         linkages.dedup();
         for &linkage in &linkages {
             self.linkages.all[linkage].meet(self.bodies, &self.setting.fall, blow.time);
+            self.impacts.taken += self.linkages.all[linkage].rows.len() as u64;
         }
 
         // Between kicks a ball hops along its links. The response leaves that out, and so keeps the energy.
         let response = self.respond(blow, &linkages, blow.normal);
-        let push = match response.inverse_mass > RIGID_SOFTNESS.sqrt() * self.free_inverse_mass(blow) {
-            true => (-(1.0 + blow.restitution) * response.parting).max(closing).max(0.0) / response.inverse_mass,
-            // Its links leave it no way to move, so it is being crushed.
-            false => return self.bounce_as_if_free(blow, closing),
-        };
+        let is_locked = response.inverse_mass < RIGID_SOFTNESS.sqrt() * self.free_inverse_mass(blow);
+        let is_shot_off = response.most_change_squared > (CRUSHING * response.inverse_mass).powi(2);
+        // Either its links leave it next to no way to move, or only their giving way makes the two close.
+        if is_locked || is_shot_off || closing > -2.0 * response.parting {
+            return self.bounce_as_if_free(blow, closing);
+        }
+        let push = (-(1.0 + blow.restitution) * response.parting).max(closing).max(0.0) / response.inverse_mass;
         self.apply(blow, &linkages, blow.normal, push);
         let mut impulse = blow.normal * push;
 
@@ -114,7 +119,7 @@ impl Resolver<'_> {
 
         for &linkage in &linkages {
             let linkage = &self.linkages.all[linkage];
-            for node in &linkage.nodes[..linkage.balls] {
+            for node in linkage.nodes[..linkage.balls].iter().filter(|node| node.is_held) {
                 let body = &mut self.bodies[node.slot as usize];
                 if self.setting.fall.at(body, blow.time).velocity != node.before {
                     self.setting.fall.advance(body, blow.time);
@@ -165,6 +170,7 @@ impl Resolver<'_> {
             for node in &linkage.nodes[..linkage.balls] {
                 let momentum = node.velocity / node.inverse_mass;
                 response.parting += momentum.dot(node.before);
+                response.most_change_squared = response.most_change_squared.max(node.velocity.length_squared());
                 response.inverse_mass += momentum.dot(node.velocity);
             }
         }
@@ -199,14 +205,13 @@ impl Resolver<'_> {
             for row in linkage.rows[..linkage.rigid].iter().filter(|row| row.is_taut()) {
                 let [from, to] = row.ends.map(|end| &linkage.nodes[end as usize]);
                 let b = ((row.ends[1] as usize) < linkage.balls).then_some(to.slot);
-                let velocity = b.map_or(DVec2::ZERO, |_| to.before) - from.before;
                 constraints.push(Constraint {
                     a: from.slot,
                     b,
                     // A link pulls where a contact pushes.
                     normal: -row.direction,
                     restitution,
-                    least_parting: -velocity.dot(row.direction),
+                    least_parting: 0.0,
                     role: if row.is_rod() { Role::Rod } else { Role::String },
                 });
             }

@@ -69,7 +69,10 @@ impl Linkage {
             self.tensions.clear();
             self.tensions.extend(self.rows.iter().map(|row| row.tension));
         }
-        self.nodes[..self.balls].iter_mut().for_each(|node| node.tug = (node.velocity - node.before) * rate);
+        for node in &mut self.nodes[..self.balls] {
+            let most = DVec2::splat(node.most_tug);
+            node.tug = ((node.velocity - node.before) * rate).min(most).max(-most);
+        }
     }
 
     fn kick_springs(&mut self, timing: Timing) {

@@ -7,6 +7,7 @@ use crate::physics::tolerances::*;
 use crate::physics::{LinkKind, STEP};
 use bevy::math::DVec2;
 use bevy::prelude::Entity;
+use std::ops::Range;
 
 pub struct Linkage {
     /// The balls, and then the fixed points.
@@ -39,6 +40,8 @@ pub struct Node {
     pub before: DVec2,
     /// The acceleration that its links last gave it, m/s². Its contacts count on getting that again.
     pub tug: DVec2,
+    /// The most that this may become within the step. See [`TUG_GROWTH`].
+    pub most_tug: f64,
     pub inverse_mass: f64,
     /// The sum of the forces of its links at the start of the step, N.
     pub load: f64,
@@ -72,6 +75,22 @@ pub struct Row {
     pub link: Entity,
 }
 
+/// How a round may change which links are free.
+#[derive(Clone, Copy)]
+struct Choice {
+    is_first: bool,
+    may_free: bool,
+}
+
+/// What a round has done to a block.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Unchanged,
+    Exact,
+    Improved,
+    HitBound,
+}
+
 impl Default for Node {
     fn default() -> Self {
         Self {
@@ -79,6 +98,7 @@ impl Default for Node {
             velocity: DVec2::ZERO,
             before: DVec2::ZERO,
             tug: DVec2::ZERO,
+            most_tug: 0.0,
             inverse_mass: 0.0,
             load: 0.0,
             entity: Entity::PLACEHOLDER,
@@ -194,7 +214,7 @@ impl Linkage {
     }
 
     /// Reads its balls, and chooses its tier: that of their island, unless it needs more substeps.
-    pub fn begin_step(&mut self, bodies: &[Body], slot_of: impl Fn(Entity) -> u32) {
+    pub fn begin_step(&mut self, bodies: &[Body], pull: f64, slot_of: impl Fn(Entity) -> u32) {
         self.tier = Tier::LOWEST;
         self.mass = 0.0;
         self.nodes[..self.balls].iter_mut().for_each(|node| node.slot = slot_of(node.entity));
@@ -219,6 +239,11 @@ impl Linkage {
                 node.tug += row.direction * (sign * row.tension * node.inverse_mass);
                 node.load += row.tension.abs();
             }
+        }
+        let top_speed = self.nodes.iter().map(|node| node.velocity.abs().max_element()).fold(0.0, f64::max);
+        let to_stop = self.mass * (pull + top_speed / STEP);
+        for node in &mut self.nodes {
+            node.most_tug = TUG_GROWTH * (node.tug.abs().max_element() + to_stop * node.inverse_mass);
         }
         let turns = match (self.is_small(), self.is_net()) {
             (true, _) => DVec2::splat(FINE_TURN),
@@ -250,50 +275,85 @@ impl Linkage {
         tolerance: impl Fn(&Row) -> f64,
         error: impl Fn(&Row, DVec2) -> f64,
     ) {
-        let is_direct = !self.is_net();
-        let Self { nodes, rows, matrix, values, .. } = self;
-        for round in 0..LINK_ROUNDS {
+        let blocks = self.matrix.blocks.len();
+        let is_direct = blocks == 1;
+        let mut has_hit_bound = false;
+        for round in 0.. {
+            // After a link has reached a bound, the others are solved again before any is freed. A linkage
+            // then always ends with an exact solution for the links that act, which adds no energy.
+            let may_free = !(is_direct && has_hit_bound);
+            if may_free && round >= LINK_ROUNDS {
+                break;
+            }
             let mut is_solved = true;
-            for number in 0..matrix.blocks.len() {
-                let block = matrix.blocks[number].clone();
-                let mut is_wrong = round == 0;
-                let mut has_changed = round == 0;
-                for (row, value) in rows[block.clone()].iter_mut().zip(&mut values[block.clone()]) {
-                    *value = error(row, row.relative_velocity(nodes));
-                    let [least, most] = row.bounds;
-                    // All taut strings start free, or a pull would pass along a chain by one link a round.
-                    let may_fall = row.impulse > least || *value > 0.0 || round == 0 && row.is_taut();
-                    let is_free = may_fall && (row.impulse < most || *value < 0.0) && least < most;
-                    is_wrong = is_wrong || is_free && value.abs() > tolerance(row);
-                    has_changed |= std::mem::replace(&mut row.is_free, is_free) != is_free;
+            for number in 0..blocks {
+                let block = self.matrix.blocks[number].clone();
+                let choice = Choice { is_first: round == 0, may_free };
+                let (is_wrong, has_changed) = self.choose_free(block.clone(), choice, &tolerance, &error);
+                if has_changed || has_hit_bound {
+                    self.matrix.factor(block.clone(), &self.rows, &self.nodes, &softness);
                 }
-                if has_changed {
-                    matrix.factor(block.clone(), rows, nodes, &softness);
-                }
-                if !is_wrong {
-                    continue;
-                }
-                matrix.solve(block.clone(), values);
-                let mut is_exact = is_direct;
-                for (row, &value) in rows[block.clone()].iter_mut().zip(&values[block]) {
-                    let wanted = row.impulse + value;
-                    // A direct solve leaves only the error that comes of the links turning.
-                    is_exact &= row.is_free && value.abs() * row.inverse_mass * TURN <= tolerance(row);
-                    if (row.bounds[0]..=row.bounds[1]).contains(&wanted) {
-                        row.pull(value, nodes);
-                        row.impulse = wanted;
-                    } else {
-                        is_exact = false;
-                        let bound = row.bounds[usize::from(wanted > row.bounds[1])];
-                        row.pull(bound - row.impulse, nodes);
-                        row.impulse = bound;
-                    }
-                }
-                is_solved &= is_exact;
+                let outcome = if is_wrong { self.correct(block, &tolerance) } else { Outcome::Unchanged };
+                has_hit_bound = outcome == Outcome::HitBound || has_hit_bound && !is_direct;
+                is_solved &= may_free && (outcome == Outcome::Unchanged || is_direct && outcome == Outcome::Exact);
             }
             if is_solved {
                 break;
             }
+        }
+    }
+
+    /// Notes the errors of a block, and which of its links are free. Returns whether any of those is too
+    /// wrong, and whether they are others than before.
+    #[inline(always)]
+    fn choose_free(
+        &mut self,
+        block: Range<usize>,
+        Choice { is_first, may_free }: Choice,
+        tolerance: impl Fn(&Row) -> f64,
+        error: impl Fn(&Row, DVec2) -> f64,
+    ) -> (bool, bool) {
+        let mut is_wrong = is_first;
+        let mut has_changed = is_first;
+        for (row, value) in self.rows[block.clone()].iter_mut().zip(&mut self.values[block]) {
+            *value = error(row, row.relative_velocity(&self.nodes));
+            if may_free {
+                let [least, most] = row.bounds;
+                // All taut strings start free, or a pull would pass along a chain by one link a round.
+                let may_fall = row.impulse > least || *value > 0.0 || is_first && row.is_taut();
+                let is_free = may_fall && (row.impulse < most || *value < 0.0) && least < most;
+                has_changed |= std::mem::replace(&mut row.is_free, is_free) != is_free;
+            }
+            is_wrong = is_wrong || row.is_free && value.abs() > tolerance(row);
+        }
+        (is_wrong, has_changed)
+    }
+
+    /// Applies the impulses that mend a block's errors, as far as their bounds allow.
+    #[inline(always)]
+    fn correct(&mut self, block: Range<usize>, tolerance: impl Fn(&Row) -> f64) -> Outcome {
+        self.matrix.solve(block.clone(), &mut self.values);
+        let mut is_exact = true;
+        let mut has_hit_bound = false;
+        for (row, &value) in self.rows[block.clone()].iter_mut().zip(&self.values[block]) {
+            let wanted = row.impulse + value;
+            // A direct solve leaves only the error that comes of the links turning.
+            is_exact &= row.is_free && value.abs() * row.inverse_mass * TURN <= tolerance(row);
+            if (row.bounds[0]..=row.bounds[1]).contains(&wanted) {
+                row.pull(value, &mut self.nodes);
+                row.impulse = wanted;
+            } else if row.is_free {
+                let bound = row.bounds[usize::from(wanted > row.bounds[1])];
+                row.pull(bound - row.impulse, &mut self.nodes);
+                row.impulse = bound;
+                row.is_free = false;
+                has_hit_bound = true;
+            }
+        }
+        match (has_hit_bound, is_exact) {
+            (true, _) => Outcome::HitBound,
+            (false, true) => Outcome::Exact,
+            (false, false) => Outcome::Improved,
         }
     }
 }

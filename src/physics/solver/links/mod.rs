@@ -12,6 +12,7 @@ pub use linkage::Node;
 
 use super::Tier;
 use crate::physics::changes::Changes;
+use crate::physics::gravity::FreeFall;
 use crate::physics::packing::{Balls, Bodies, NONE, tables};
 use crate::physics::tolerances::BALLS_PER_JOB;
 use crate::physics::{Link, LinkKind, Position, Radius, Stage, StepReport, Tension, Workers};
@@ -215,7 +216,7 @@ pub fn find_linkages(
     (balls, mut bodies): (Balls, ResMut<Bodies>),
     mut changes: Changes<Link>,
     links: Query<(Entity, &Link, &Tension)>,
-    workers: Res<Workers>,
+    (fall, workers): (Res<FreeFall>, Res<Workers>),
     mut report: ResMut<StepReport>,
 ) {
     let has_changed = changes.any();
@@ -232,7 +233,7 @@ pub fn find_linkages(
 
     let members = std::mem::take(&mut linkages.members);
     let slot_of = |ball: Entity| members[ball.index_u32() as usize].slot;
-    linkages.for_each(&workers, |_| true, |linkage| linkage.begin_step(&bodies.all, slot_of));
+    linkages.for_each(&workers, |_| true, |linkage| linkage.begin_step(&bodies.all, fall.pull, slot_of));
     linkages.members = members;
 
     let has_sleeper = AtomicBool::new(false);
