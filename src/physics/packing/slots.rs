@@ -32,8 +32,7 @@ pub fn assign_slots(
     (mut grid, mut bodies): (ResMut<Grid>, ResMut<Bodies>),
     (room, physics, fall): (Res<Room>, Res<Physics>, Res<FreeFall>),
     (surfaces, materials): (Res<Surfaces>, Res<Materials>),
-    workers: Res<Workers>,
-    memory: Res<SolverMemory>,
+    (workers, memory): (Res<Workers>, Res<SolverMemory>),
     mut report: ResMut<StepReport>,
     mut set_aside: MessageWriter<BallSetAside>,
 ) {

@@ -36,6 +36,7 @@ impl Transforms<'_, '_> {
 
 type NewBall = (Added<Radius>, With<Transform>);
 type Placed = (With<PlacedByTransform>, With<Transform>);
+type Movable = (&'static mut Transform, Has<ChildOf>);
 type Driven = (With<Motion>, Placed);
 
 /// Puts a new ball that was given a `Transform` and no [`Position`] where that says.
@@ -59,7 +60,7 @@ pub fn place_new_obstacles(mut obstacles: Query<(Entity, &mut Pose), Placed>, tr
 pub fn move_transforms(
     balls: Query<(Entity, &Position, &Spin, &Track), With<Transform>>,
     obstacles: Query<(Entity, &Pose), Driven>,
-    mut transforms: ParamSet<(Transforms, Query<(&mut Transform, Has<ChildOf>)>)>,
+    mut transforms: ParamSet<(Transforms, Query<Movable>)>,
     (playback, scale): (Res<Playback>, Res<PixelsPerMetre>),
     _: OnMainThread,
 ) {

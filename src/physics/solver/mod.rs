@@ -110,7 +110,10 @@ pub fn resolve_collisions(
         resolver.take_impacts();
         while resolver.contacts.has_kicks_left() {
             report.lap(Stage::Impacts);
-            resolver.kick();
+            // Reading the clock costs a tenth of a small kick, so kicks in a row are timed together.
+            while resolver.contacts.has_kicks_left() && resolver.has_no_impacts_to_take() {
+                resolver.kick();
+            }
             report.lap(Stage::Contacts);
             resolver.take_impacts();
         }

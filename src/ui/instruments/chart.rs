@@ -70,16 +70,18 @@ impl Chart {
 
     /// Draws it under its title and legend, with a button that exports it.
     pub fn show(self, interface: &mut Interface, ui: &mut Ui, world: &mut World, height: f32) {
-        ui.horizontal(|ui| {
-            ui.label(self.title);
-            for series in self.series.iter().filter(|series| self.series.len() > 1 && !series.unlisted) {
-                ui.label(RichText::new(&series.name).small().color(series.colour));
-            }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.horizontal_top(|ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
                 if ui.small_button(RichText::new("CSV").small()).on_hover_text("Export what this plot shows").clicked()
                 {
                     interface.files.ask(Purpose::Export(self.name, self.csv()), world);
                 }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Min).with_main_wrap(true), |ui| {
+                    ui.label(self.title);
+                    for series in self.series.iter().filter(|series| self.series.len() > 1 && !series.unlisted) {
+                        ui.add(egui::Label::new(RichText::new(&series.name).small().color(series.colour)).extend());
+                    }
+                });
             });
         });
         let unit = self.x.1;

@@ -5,7 +5,7 @@ use super::batch::{Batch, Extras, Kick, LANES, Motion, Start};
 use super::on_surfaces::Driven;
 use crate::physics::solver::Grip;
 use crate::physics::tolerances::LETTING_GO;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
 /// Colours of each kind: between balls, and against surfaces. A ball with more contacts than this,
 /// such as a boulder, gets a batch for each further one, in a last colour.
@@ -47,6 +47,7 @@ pub struct Group {
     colours: [Colour; ALL_COLOURS],
     /// A bit for each colour that has contacts.
     in_use: u32,
+    has_extras: bool,
     /// For each row of motions, a bit for each colour that it is in.
     used: Vec<u32>,
     /// The contacts with surfaces, each with its surface's key.
@@ -89,6 +90,7 @@ impl Group {
         self.on_surfaces.clear();
         self.driven.clear();
         self.work = 0.0;
+        self.has_extras = false;
         self.released.clear();
         for number in bits(std::mem::take(&mut self.in_use)) {
             let colour = &mut self.colours[number];
@@ -140,6 +142,7 @@ impl Group {
         batch.normal_impulse[i] = contact.forces.normal * substep;
         batch.tangent_impulse[i] = contact.forces.tangent * substep;
         if let Some(grip) = grip {
+            self.has_extras = true;
             let Colour { batches, extras, .. } = &mut self.colours[lane.colour()];
             extras.resize(batches.len(), Extras::default());
             let extras = &mut extras[lane.index() / LANES];
@@ -190,39 +193,37 @@ impl Group {
                 self.extras_mut(lane).into_iter().for_each(|extras| extras.rolling_impulse[i] = 0.0);
             }
         }
-        if self.in_use != 0 {
-            for &pass in passes {
-                dispatch!(kick.simd, simd => self.run_with(simd, pass, motions, starts, *kick));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, motions: &mut [Motion], starts: &[Start], kick: Kick) {
-        let wanted = if pass == Pass::Measure { (1 << AGAINST_SURFACES) - 1 } else { u32::MAX };
-        for number in bits(self.in_use & wanted) {
-            let Colour { batches, extras, .. } = &mut self.colours[number];
-            // A closure would not be compiled for the vector instructions of `simd`.
-            macro_rules! each_batch {
-                ($method:expr, $rows:expr) => {
-                    if extras.is_empty() {
-                        for batch in batches {
-                            $method(batch, simd, None, $rows, kick);
-                        }
-                    } else {
-                        for (batch, extras) in batches.iter_mut().zip(extras) {
-                            $method(batch, simd, Some(extras), $rows, kick);
+        // Each use is compiled as a function of its own, for each set of vector instructions.
+        macro_rules! each_batch {
+            ($colours:expr, $method:expr, $rows:expr) => {
+                if self.has_extras {
+                    each_batch!($colours, $method, $rows, |colour| colour.extras.iter_mut().map(Some))
+                } else {
+                    each_batch!($colours, $method, $rows, |colour| std::iter::repeat_with(|| None))
+                }
+            };
+            ($colours:expr, $method:expr, $rows:expr, |$colour:ident| $extras:expr) => {
+                dispatch!(kick.simd, simd => {
+                    // Local copies stay in registers.
+                    let (rows, kick) = ($rows, *kick);
+                    for number in bits($colours) {
+                        let $colour = &mut self.colours[number];
+                        for (batch, extras) in $colour.batches.iter_mut().zip($extras) {
+                            $method(batch, simd, extras, rows, kick);
                         }
                     }
-                };
-            }
+                })
+            };
+        }
+        let all = self.in_use;
+        for pass in passes.iter().take_while(|_| all != 0) {
             match pass {
-                Pass::Measure => each_batch!(Batch::measure, starts),
-                Pass::Relax => each_batch!(Batch::solve::<S, false, false>, motions),
-                Pass::WarmStart => each_batch!(Batch::warm_start, motions),
-                Pass::SolveFirst => each_batch!(Batch::solve::<S, true, true>, motions),
-                Pass::Solve => each_batch!(Batch::solve::<S, true, false>, motions),
-                Pass::SolveLast => each_batch!(Batch::solve::<S, false, true>, motions),
+                Pass::Measure => each_batch!(all & ((1 << AGAINST_SURFACES) - 1), Batch::measure, starts),
+                Pass::Relax => each_batch!(all, Batch::solve::<_, false, false>, &mut *motions),
+                Pass::WarmStart => each_batch!(all, Batch::warm_start, &mut *motions),
+                Pass::SolveFirst => each_batch!(all, Batch::solve::<_, true, true>, &mut *motions),
+                Pass::Solve => each_batch!(all, Batch::solve::<_, true, false>, &mut *motions),
+                Pass::SolveLast => each_batch!(all, Batch::solve::<_, false, true>, &mut *motions),
             }
         }
     }

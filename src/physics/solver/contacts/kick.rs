@@ -143,7 +143,7 @@ impl Resolver<'_> {
         let Timing { tier, is_last, .. } = timing;
         let (setting, grid, linkages) = (self.setting, &*self.grid, &*self.linkages);
         let next = tier.time_of(self.contacts.timetable.kick_of(tier));
-        let stale = self.contacts.for_each_strip(tier, setting, self.bodies, |mut job| {
+        self.contacts.for_each_strip(tier, setting, self.bodies, |mut job| {
             let by_contacts = |_, velocity, change| velocity + change;
             let by_links =
                 |slot, velocity, change| linkages.node_in(tier, slot).map_or(velocity + change, |node| node.velocity);
@@ -156,7 +156,7 @@ impl Resolver<'_> {
                 job.stale.extend(troubled.map(|(index, cause)| (job.first + index, cause)));
             }
         });
-        self.impacts.stale.extend(stale.into_iter().flatten());
+        self.contacts.pages.iter_mut().for_each(|page| self.impacts.stale.append(&mut page.stale));
     }
 }
 
@@ -222,30 +222,21 @@ impl Contacts {
         self.pages[self.strips.count].groups[tier.index()].run(passes, &mut self.motions, &self.starts, kick);
     }
 
-    /// Does `work` on each strip that has balls in a tier, and returns the slots that it lists as stale.
-    fn for_each_strip(
-        &mut self,
-        tier: Tier,
-        setting: Setting,
-        bodies: &mut [Body],
-        work: impl Fn(StripJob) + Sync,
-    ) -> Vec<Vec<(u32, Cause)>> {
+    /// Does `work` on each strip that has balls in a tier.
+    fn for_each_strip(&mut self, tier: Tier, setting: Setting, bodies: &mut [Body], work: impl Fn(StripJob) + Sync) {
         let size = self.strips.size();
         let balls = self.pages.iter().map(|page| page.groups[tier.index()].balls.len()).sum();
-        let mut stale = vec![Vec::new(); self.strips.count];
         let rows = self.motions.chunks_mut(size + 1).zip(self.starts.chunks_mut(size + 1));
-        let strips = self.pages.iter_mut().zip(bodies.chunks_mut(size)).zip(rows).zip(&mut stale);
-        let jobs =
-            (0..).step_by(size).zip(strips).map(|(first, (((page, bodies), (motions, starts)), stale))| StripJob {
-                first,
-                group: &mut page.groups[tier.index()],
-                tiers: &page.tiers_by_slot,
-                bodies,
-                motions,
-                starts,
-                stale,
-            });
+        let strips = self.pages.iter_mut().zip(bodies.chunks_mut(size)).zip(rows);
+        let jobs = (0..).step_by(size).zip(strips).map(|(first, ((page, bodies), (motions, starts)))| StripJob {
+            first,
+            group: &mut page.groups[tier.index()],
+            tiers: &page.tiers_by_slot,
+            bodies,
+            motions,
+            starts,
+            stale: &mut page.stale,
+        });
         setting.workers.for_each_of(balls, jobs.filter(|job| !job.group.balls.is_empty()), work);
-        stale
     }
 }

@@ -6,6 +6,7 @@ use super::group::Group;
 use super::tier::{Tier, Tiers};
 use crate::physics::broad_phase::Pair;
 use crate::physics::packing::{State, Strips};
+use crate::physics::solver::impacts::Cause;
 use crate::physics::solver::pair::Parties;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::TIERS;
@@ -16,6 +17,8 @@ pub struct Page {
     pub(super) groups: [Group; TIERS.len()],
     /// The pairs that have ended the step deeper in each other than any may.
     pub(super) too_deep: Vec<Pair>,
+    /// The balls that the last kick has left in need of a new path.
+    pub(super) stale: Vec<(u32, Cause)>,
     /// The tiers that it has contacts or balls in.
     tiers: Tiers,
     /// The tiers of each of the strip's balls.

@@ -77,6 +77,12 @@ impl Impacts {
 }
 
 impl Resolver<'_> {
+    /// Whether [`Self::take_impacts`] would surely do nothing.
+    pub(super) fn has_no_impacts_to_take(&mut self) -> bool {
+        let Impacts { stale, unsettled, queue, .. } = self.impacts;
+        stale.is_empty() && unsettled.is_empty() && queue.is_clear_until(self.contacts.next_kick())
+    }
+
     /// Takes the impacts in time order, up to the next kick or the end of the step.
     pub(super) fn take_impacts(&mut self) {
         dispatch!(self.setting.workers.simd, simd => self.take_impacts_with(simd));

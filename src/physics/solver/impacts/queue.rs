@@ -115,6 +115,15 @@ impl Queue {
         self.due.peek().map_or(self.begun <= slice_of(until), |event| event.time() <= until)
     }
 
+    /// Whether no event at all comes by `until`, valid or not.
+    #[inline]
+    pub fn is_clear_until(&mut self, until: f64) -> bool {
+        while self.due.is_empty() && self.begun <= slice_of(until) && self.slices[self.begun].is_empty() {
+            self.begun += 1;
+        }
+        !self.may_have(until)
+    }
+
     /// Takes out the earliest event that still holds, if it comes by `until`.
     #[inline]
     pub fn pop(&mut self, until: f64, bodies: &[Body]) -> Option<Event> {

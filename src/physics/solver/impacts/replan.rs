@@ -86,8 +86,11 @@ impl Resolver<'_> {
 
     /// Predicts the pairs whose flights a tier's kick has just changed.
     pub(in crate::physics::solver) fn predict_watched(&mut self, tier: Tier, now: f64) {
+        let pairs = self.impacts.watched.iter().map(|by_tier| by_tier[tier.index()].len()).sum();
+        if pairs == 0 {
+            return;
+        }
         let mut watched = std::mem::take(&mut self.impacts.watched);
-        let pairs = watched.iter().map(|by_tier| by_tier[tier.index()].len()).sum();
         let mut events = vec![Vec::new(); watched.len()];
         let jobs = watched.iter_mut().map(|by_tier| &mut by_tier[tier.index()]).zip(&mut events);
         self.setting.workers.for_each_of(

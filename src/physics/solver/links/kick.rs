@@ -21,6 +21,9 @@ impl Linkages {
         bodies: &[Body],
         from_contacts: impl Fn(u32) -> DVec2 + Sync,
     ) {
+        if self.is_empty() {
+            return;
+        }
         self.for_each(
             setting.workers,
             |linkage| linkage.tier == timing.tier,
