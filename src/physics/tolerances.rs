@@ -60,7 +60,7 @@ pub const SAME_LINE: f64 = 1e-9;
 pub const APPROACH_ROUNDS: usize = 2000;
 /// How far such a round looks ahead, as a multiple of the last one's step. Bounds are tighter nearby.
 pub const LOOK_AHEAD: f64 = 4.0;
-/// The share by which an obstacle's outline may change in length and still count as only moved. It covers
+/// The share by which an obstacle's outline may change its measures and still count as only moved. It covers
 /// coordinates that have been worked out in f32.
 pub const SAME_SHAPE: f64 = 1e-3;
 /// A motion that stops within this time of the end of a step, s, stops there. The rest is rounding.
@@ -204,7 +204,8 @@ pub const FREE_MARGIN: f64 = 2e-3;
 pub const JOSTLED_MARGIN: f64 = 0.25;
 /// The error of a coordinate that is kept as f32, as a share of it, with some to spare.
 pub const F32_ERROR: f64 = 1e-6;
-/// Balls that the grid's layout is chosen from.
+/// The fewest and the most balls that the grid's layout is chosen from. Between those it is one in eight.
+pub const FEWEST_LAYOUT_SAMPLES: usize = 12;
 pub const LAYOUT_SAMPLES: usize = 128;
 /// How much larger cells are than the sample needs, for the other balls and for those that speed up.
 pub const CELL_SPARE: f64 = 1.2;

@@ -21,8 +21,9 @@ pub struct Sample {
 pub fn sample(tables: &[Table], count: usize, wanted: impl Fn(&Table, usize) -> bool) -> Vec<Sample> {
     // Golden-ratio strides cannot fall in step with the rows of a lattice.
     let spread = |i: usize| ((u64::from((i as u32).wrapping_mul(0x9E37_79B9)) * count as u64) >> 32) as usize;
+    let samples = (count / 8).clamp(FEWEST_LAYOUT_SAMPLES, LAYOUT_SAMPLES);
     let pick = |i| {
-        let mut row = if count <= LAYOUT_SAMPLES { i } else { spread(i) };
+        let mut row = if count <= samples { i } else { spread(i) };
         let mut tables = tables.iter();
         let mut table = tables.next()?;
         while row >= table.len() {
@@ -36,7 +37,7 @@ pub fn sample(tables: &[Table], count: usize, wanted: impl Fn(&Table, usize) -> 
             is_jostled: table.memory[row].state != State::Free,
         })
     };
-    (0..count.min(LAYOUT_SAMPLES)).filter_map(pick).collect()
+    (0..count.min(samples)).filter_map(pick).collect()
 }
 
 impl Grid {

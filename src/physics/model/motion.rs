@@ -3,7 +3,7 @@
 use super::limits::{self, Refusal};
 use super::xy;
 use crate::physics::surfaces::Sweep;
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +82,7 @@ pub struct Pose {
     pub progress: Progress,
     /// The [frame](super::Obstacle::frame) of its own coordinates, and its `Transform`, as last seen.
     #[reflect(ignore)]
-    pub(in crate::physics) frame: Option<(Placement, f64)>,
+    pub(in crate::physics) frame: Option<(Placement, DVec3)>,
     #[reflect(ignore)]
     pub(in crate::physics) transform: Option<Placement>,
     /// Where it has been sent, and the steps in which it is to get there.

@@ -5,7 +5,7 @@ use crate::physics::playback::Transforms;
 use crate::physics::tolerances::SAME_SHAPE;
 use crate::physics::{Motion, Obstacles, PlacedByTransform, Placement, Playback, Pose, STEP};
 use bevy::ecs::change_detection::Tick;
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 /// Works out each obstacle's sweep through this step, and where that takes it.
@@ -57,10 +57,10 @@ pub fn move_obstacles(
 
 impl Pose {
     /// Keeps an obstacle whose own coordinates have changed where it was, and sends it to its new place.
-    fn follow_frame(&mut self, (frame, length): (Placement, f64), steps: f64) {
-        if let Some((before, length_before)) = self.frame.replace((frame, length))
+    fn follow_frame(&mut self, (frame, shape): (Placement, DVec3), steps: f64) {
+        if let Some((before, shape_before)) = self.frame.replace((frame, shape))
             && before != frame
-            && (length - length_before).abs() <= SAME_SHAPE * length
+            && shape.distance(shape_before) <= SAME_SHAPE * shape.length()
         {
             self.goal = Some((self.goal.map_or(self.progress.placement, |(goal, _)| goal), steps));
             self.progress.placement = self.progress.placement.after(before).after(frame.inverse());

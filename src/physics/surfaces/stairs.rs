@@ -20,6 +20,7 @@ pub struct Staircase {
     /// At the end of the step, and at its start if it is one that moves.
     placement: Placement,
     start: Option<Placement>,
+    /// Around it in both places.
     bounds: Bounds,
     pub layers: CollisionLayers,
 }
@@ -72,7 +73,9 @@ impl Staircase {
     pub fn of(fixture: &Fixture, start: Option<Placement>) -> Option<Self> {
         let Obstacle::Stairs(stairs) = fixture.obstacle else { return None };
         let [low, high] = fixture.bounds();
-        let bounds = Bounds::swept(low, high, 0.0);
+        let [first_low, first_high] =
+            Fixture { placement: start.unwrap_or(fixture.placement), ..fixture.clone() }.bounds();
+        let bounds = Bounds::swept(low.min(first_low), high.max(first_high), 0.0);
         Some(Self { stairs, placement: fixture.placement, start, bounds, layers: fixture.layers })
     }
 

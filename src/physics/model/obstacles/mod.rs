@@ -11,7 +11,7 @@ use super::limits::Refusal;
 use super::{Placement, SurfaceKind};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::system::SystemParam;
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 /// The one list of the kinds of obstacle. It hands another macro each kind's component, its table in
@@ -117,19 +117,20 @@ macro_rules! define_obstacle {
 with_obstacle_kinds!(define_obstacle);
 
 impl Obstacle {
-    /// A point and a direction that are fixed in it, which show how it has been moved, and the length of
-    /// its outline, m, which shows whether it has been reshaped. An invalid one has neither.
-    pub(crate) fn frame(&self) -> Option<(Placement, f64)> {
+    /// A point and a direction that are fixed in it, which show how it has been moved. With them come the
+    /// sums of its parts' lengths, and of their distances along and across that direction, m, which show
+    /// whether it has been reshaped. An invalid one has neither.
+    pub(crate) fn frame(&self) -> Option<(Placement, DVec3)> {
         self.check().ok()?;
         let outline = self.outline();
         let frame = match *outline.first()? {
             Outline::Line { from, to, .. } => Placement { turn: (to - from).normalize_or(DVec2::X), shift: from },
             Outline::Arc(arc) => Placement { turn: arc.ends[0], shift: arc.centre },
         };
-        let length = |part: &Outline| match *part {
-            Outline::Line { from, to, radius } => from.distance(to) + std::f64::consts::TAU * radius,
-            Outline::Arc(arc) => arc.angle * arc.radius,
+        let measures = |part: &Outline| match part.placed(frame.inverse()) {
+            Outline::Line { from, to, radius } => to.abs().extend(from.distance(to) + std::f64::consts::TAU * radius),
+            Outline::Arc(arc) => DVec3::new(arc.radius, 0.0, arc.angle * arc.radius),
         };
-        Some((frame, outline.iter().map(length).sum()))
+        Some((frame, outline.iter().map(measures).sum()))
     }
 }

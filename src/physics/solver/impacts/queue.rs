@@ -32,6 +32,8 @@ pub struct Queue {
     /// The events of the slices that have begun.
     due: BinaryHeap<Event>,
     begun: usize,
+    /// The slices from this one on are empty.
+    end: usize,
 }
 
 impl StampedPair {
@@ -97,7 +99,7 @@ fn slice_of(time: f64) -> usize {
 impl Queue {
     pub fn refill(&mut self, events: impl Iterator<Item = Event>) {
         self.slices.resize_with(SLICES, Vec::new);
-        self.slices.iter_mut().for_each(Vec::clear);
+        self.slices[..std::mem::take(&mut self.end)].iter_mut().for_each(Vec::clear);
         self.due.clear();
         self.begun = 0;
         events.for_each(|event| self.push(event));
@@ -106,19 +108,30 @@ impl Queue {
     #[inline]
     pub fn push(&mut self, event: Event) {
         let slice = slice_of(event.time());
-        if slice < self.begun { self.due.push(event) } else { self.slices[slice].push(event) }
+        if slice < self.begun {
+            self.due.push(event);
+        } else {
+            self.slices[slice].push(event);
+            self.end = self.end.max(slice + 1);
+        }
+    }
+
+    /// Whether a slice that may hold events has yet to begin by `until`.
+    #[inline(always)]
+    fn has_slices_by(&self, until: f64) -> bool {
+        self.begun < self.end && self.begun <= slice_of(until)
     }
 
     /// Whether [`Self::pop`] might find anything by `until`. It costs far less.
     #[inline(always)]
     pub fn may_have(&self, until: f64) -> bool {
-        self.due.peek().map_or(self.begun <= slice_of(until), |event| event.time() <= until)
+        self.due.peek().map_or_else(|| self.has_slices_by(until), |event| event.time() <= until)
     }
 
     /// Whether no event at all comes by `until`, valid or not.
     #[inline]
     pub fn is_clear_until(&mut self, until: f64) -> bool {
-        while self.due.is_empty() && self.begun <= slice_of(until) && self.slices[self.begun].is_empty() {
+        while self.due.is_empty() && self.has_slices_by(until) && self.slices[self.begun].is_empty() {
             self.begun += 1;
         }
         !self.may_have(until)
@@ -135,7 +148,7 @@ impl Queue {
                         return Some(event);
                     }
                 }
-                None if self.begun > slice_of(until) => return None,
+                None if !self.has_slices_by(until) => return None,
                 None => {
                     for event in self.slices[self.begun].iter().filter(|event| event.stamped.is_current(bodies)) {
                         self.due.push(*event);
