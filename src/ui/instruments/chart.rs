@@ -70,20 +70,28 @@ impl Chart {
 
     /// Draws it under its title and legend, with a button that exports it.
     pub fn show(self, interface: &mut Interface, ui: &mut Ui, world: &mut World, height: f32) {
-        ui.horizontal_top(|ui| {
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+        let listed = || self.series.iter().filter(|series| self.series.len() > 1 && !series.unlisted);
+        let legend = |ui: &mut Ui| {
+            for series in listed() {
+                ui.label(RichText::new(&series.name).small().color(series.colour));
+            }
+        };
+        let fits_beside_title = listed().count() <= 3;
+        ui.horizontal(|ui| {
+            ui.label(self.title);
+            if fits_beside_title {
+                legend(ui);
+            }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.small_button(RichText::new("CSV").small()).on_hover_text("Export what this plot shows").clicked()
                 {
                     interface.files.ask(Purpose::Export(self.name, self.csv()), world);
                 }
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Min).with_main_wrap(true), |ui| {
-                    ui.label(self.title);
-                    for series in self.series.iter().filter(|series| self.series.len() > 1 && !series.unlisted) {
-                        ui.add(egui::Label::new(RichText::new(&series.name).small().color(series.colour)).extend());
-                    }
-                });
             });
         });
+        if !fits_beside_title {
+            ui.horizontal_wrapped(legend);
+        }
         let unit = self.x.1;
         let plot = Plot::new(self.name).height(height).include_y(0.0).grid_color(theme::GRID);
         let plot = plot
