@@ -35,7 +35,9 @@ pub fn apply(ctx: &egui::Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.slider_rail_height = 4.0;
-        style.spacing.combo_height = 520.0;
+        // Tall enough for the menu to show every built-in scene.
+        style.spacing.combo_height = 700.0;
+        style.spacing.default_area_size.y = 700.0;
         style.spacing.tooltip_width = 300.0;
         style.interaction.selectable_labels = false;
 
