@@ -13,8 +13,9 @@ const LONGEST_RECORD: u32 = 3600;
 pub struct Clock {
     /// The frame's time, while the step's stands in for it.
     frame_time: Option<Time>,
-    /// Steps since the messages were last dropped, and since the last frame began.
-    unread_steps: u32,
+    /// A step has run since the messages were last dropped.
+    has_stepped: bool,
+    /// Steps since the last frame began.
     frameless_steps: u32,
 }
 
@@ -29,7 +30,7 @@ pub fn enter_step(world: &mut World) {
     let is_by_hand = world.resource::<Playback>().running.is_none();
     let mut clock = world.resource_mut::<Clock>();
     clock.frame_time = Some(frame_time);
-    clock.unread_steps = clock.unread_steps.saturating_add(1);
+    clock.has_stepped = true;
     if is_by_hand {
         clock.frameless_steps += 1;
         if clock.frameless_steps == LONGEST_RECORD {
@@ -65,7 +66,7 @@ pub fn drop_old_messages(
     mut impacts: ResMut<Messages<Impact>>,
     mut set_aside: ResMut<Messages<BallSetAside>>,
 ) {
-    if std::mem::take(&mut clock.unread_steps) > 0 {
+    if std::mem::take(&mut clock.has_stepped) {
         impacts.update();
         set_aside.update();
     }

@@ -170,11 +170,11 @@ impl Resolver<'_> {
     /// So the ball loses whatever velocity would take it deeper than any ball may be in its next `hop`.
     #[cold]
     fn stop_sinking(&mut self, slot: u32, hop: Hop) {
-        let is_linked = self.is_linked(Pair { a: slot, b: slot });
+        let is_held = self.is_held(slot);
         let ball = &mut self.bodies[slot as usize];
         let mut near = surfaces_around(self.setting.surfaces, hop, self.setting.materials.of(ball.entity).layers);
         // A moving surface passes over a ball that its links will not let go, as over one against a wall.
-        near.retain(|surface| !is_linked || surface.sweep().is_none());
+        near.retain(|surface| !is_held || surface.sweep().is_none());
         // Getting it out from deeper still is left to the end of the step, which gives it no speed.
         let depths = near.iter().map(|surface| hop.radius - surface.distance_to(hop.from));
         let clear = keep_clear(&near, hop, depths.fold(DEEPEST * hop.radius, f64::max));

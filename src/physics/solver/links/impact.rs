@@ -66,7 +66,12 @@ impl Resolver<'_> {
     /// Whether a rod or a string would take a part in an impact.
     #[inline(always)]
     pub(in crate::physics::solver) fn is_linked(&self, pair: Pair) -> bool {
-        !self.linkages.is_empty() && pair.slots().any(|slot| self.held_place(slot).is_some())
+        !self.linkages.is_empty() && pair.slots().any(|slot| self.is_held(slot))
+    }
+
+    /// Whether a ball has a rod or a string, in a linkage that is solved directly.
+    pub(in crate::physics::solver) fn is_held(&self, slot: u32) -> bool {
+        self.held_place(slot).is_some()
     }
 
     fn held_place(&self, slot: u32) -> Option<(usize, usize)> {
@@ -180,7 +185,7 @@ impl Resolver<'_> {
     /// Applies the last response, times `impulse`.
     fn apply(&mut self, blow: &Blow, linkages: &[usize], direction: DVec2, impulse: f64) {
         for (slot, sign) in blow.slots.into_iter().flatten().zip([-1.0, 1.0]) {
-            if self.held_place(slot).is_none() {
+            if !self.is_held(slot) {
                 let ball = &mut self.bodies[slot as usize];
                 ball.velocity += direction * (sign * impulse * ball.inverse_mass);
             }

@@ -54,7 +54,12 @@ impl Rods {
     }
 
     pub fn join(&self, a: Entity, b: Entity) -> bool {
-        self.0.contains(&[a.min(b), a.max(b)])
+        self.0.contains(&Self::key(a, b))
+    }
+
+    /// The same for either order of the two.
+    fn key(a: Entity, b: Entity) -> [Entity; 2] {
+        [a.min(b), a.max(b)]
     }
 }
 
@@ -118,9 +123,8 @@ impl Linkages {
         wanted: impl Fn(&Linkage) -> bool + Sync,
         work: impl Fn(&mut Linkage) + Sync,
     ) {
-        let (count, balls) = (self.all.iter().filter(|linkage| wanted(linkage)))
-            .fold((0, 0), |(count, balls), linkage| (count + 1, balls + linkage.balls));
-        if count > 0 {
+        let balls: usize = self.all.iter().filter(|linkage| wanted(linkage)).map(|linkage| linkage.balls).sum();
+        if balls > 0 {
             let jobs = (2 * balls).div_ceil(BALLS_PER_JOB);
             let share = self.all.len().div_ceil(jobs);
             workers.for_each_of(balls, self.all.chunks_mut(share), |linkages| {
@@ -176,7 +180,7 @@ impl Linkages {
             }
         }
         let rods = usable.iter().map(|(_, link, _)| link).filter(|link| link.kind == LinkKind::Rod);
-        Rods(rods.filter_map(|rod| rod.to.ball().map(|to| [rod.from.min(to), rod.from.max(to)])).collect())
+        Rods(rods.filter_map(|rod| rod.to.ball().map(|to| Rods::key(rod.from, to))).collect())
     }
 }
 
