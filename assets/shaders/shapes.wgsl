@@ -12,7 +12,7 @@ struct Shape {
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> shapes: array<Shape>;
-// 1 if the shapes are balls, the z of the layer, and the world units in a metre.
+// What the shapes are, the z of the layer, the world units in a metre, and the scale of lines.
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> layer: vec4<f32>;
 
 // Lengths are in pixels, from the middle of the shape.
@@ -27,6 +27,9 @@ struct Fragment {
 // Anything thinner would flicker as it moved.
 const LEAST_RADIUS = 0.7;
 
+const BALLS = 1.0;
+const GLOWS = 2.0;
+
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
     let shape = shapes[u32(corner.z)];
@@ -37,7 +40,7 @@ fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
     var point = shape.a;
     if shape.colour == 0u {
         point = vec2(0.0);
-    } else if layer.x != 0.0 {
+    } else if layer.x == BALLS {
         let radius = max(shape.radius * scale, LEAST_RADIUS);
         out.offset = corner.xy * (radius + 0.5);
         out.form = vec4(radius, 0.0, cos(shape.b.x), sin(shape.b.x));
@@ -46,7 +49,7 @@ fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
         out.form = vec4(1.0, 0.0, 0.0, 0.0);
         point = select(min(shape.a, shape.b), max(shape.a, shape.b), corner.xy > vec2(0.0));
     } else {
-        let radius = select(-shape.radius, max(shape.radius * scale, LEAST_RADIUS), shape.radius > 0.0);
+        let radius = select(-shape.radius * layer.w, max(shape.radius * scale, LEAST_RADIUS), shape.radius > 0.0);
         let span = distance(shape.a, shape.b);
         let along = select(vec2(1.0, 0.0), (shape.b - shape.a) / span, span > 0.0);
         out.form = vec4(radius, span * scale / 2.0, 0.0, 0.0);
@@ -62,12 +65,29 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let radius = in.form.x;
     let edge = radius - length(vec2(max(abs(in.offset.x) - in.form.y, 0.0), in.offset.y));
     var colour = in.colour.rgb;
-    if layer.x != 0.0 {
-        // Light from the top left, and on a large ball a dot that shows its spin.
-        let from_light = in.offset / radius - vec2(-0.3, 0.35);
-        colour *= 1.1 - 0.25 * dot(from_light, from_light);
-        let mark = saturate(0.17 * radius - distance(in.offset, 0.6 * radius * in.form.zw) + 0.5);
-        colour *= 1.0 - 0.7 * mark * saturate((radius - 6.0) / 3.0);
+    var opacity = saturate(edge + 0.5);
+    if layer.x == BALLS {
+        colour = shade_ball(colour, in.offset / radius, in.form.zw, radius);
+    } else if layer.x == GLOWS {
+        opacity = pow(saturate(edge / radius), 2.5);
     }
-    return vec4(colour, in.colour.a * saturate(edge + 0.5));
+    return vec4(colour, in.colour.a * opacity);
+}
+
+// `place` is in radii from the centre, and `radius` in pixels.
+fn shade_ball(own: vec3<f32>, place: vec2<f32>, turn: vec2<f32>, radius: f32) -> vec3<f32> {
+    // Details fade in as the ball grows large enough to show them.
+    let detail = saturate((radius - 4.0) / 4.0);
+    let squared = min(dot(place, place), 1.0);
+    let normal = vec3(place, sqrt(1.0 - squared));
+
+    // A pale band around it shows its spin.
+    let from_band = abs(dot(normal, vec3(-turn.y * 0.96, turn.x * 0.96, 0.28)));
+    let band = saturate((0.13 - from_band) * radius + 0.5) * detail;
+    let paint = mix(own, 0.6 * own + 0.4, 0.55 * band);
+
+    // Light from the top left, and a darker rim that sets it off from a pale room and from its neighbours.
+    let lit = saturate(dot(normal, vec3(-0.36, 0.48, 0.8)));
+    let rim = 1.0 - 0.3 * detail * saturate(1.6 - (1.0 - sqrt(squared)) * radius);
+    return paint * (0.5 + 0.58 * lit) * rim + 0.16 * detail * pow(lit, 14.0);
 }

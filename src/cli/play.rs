@@ -18,13 +18,13 @@ pub fn play(scene: &Path, options: &SceneOptions) -> Result<(), Failure> {
         title: "Carom".into(),
         name: Some("carom".into()),
         resolution: (1280, 760).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 400.0, ..default() },
+        resize_constraints: WindowResizeConstraints { min_width: 360.0, min_height: 400.0, ..default() },
         ..default()
     };
     // The panel decides when to close, because there may be unsaved work.
     let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     graphics::add(&mut app, graphics::plugins().set(windows))?;
-    match app.add_plugins((ViewPlugin, ui::plugin)).run() {
+    match app.add_plugins((ViewPlugin, crate::measure::traces::drawing_plugin, ui::plugin)).run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err("the window closed after an error".into()),
     }

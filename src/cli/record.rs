@@ -3,6 +3,7 @@
 use super::progress::Progress;
 use super::{Failure, SceneOptions, graphics, seconds};
 use crate::clip::{Encoder, Format, Recorder};
+use crate::measure::traces::{self, Traces};
 use crate::physics::{Impact, PhysicsPlugin, PhysicsStep, Playback, STEPS_PER_SECOND, SolverMemory};
 use crate::scene;
 use crate::view::ViewPlugin;
@@ -65,8 +66,9 @@ impl Record {
         graphics::add(&mut app, graphics::plugins().set(no_window).disable::<WinitPlugin>())?;
         // The app's own clock stands still; the steps are taken here.
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
-        app.insert_resource(self.options.workers()).insert_resource(scene.view).insert_resource(scene);
-        app.add_plugins((PhysicsPlugin, scene::plugin, ViewPlugin));
+        app.insert_resource(self.options.workers()).insert_resource(scene.view.base);
+        app.insert_resource(Traces::of(&scene)).insert_resource(scene);
+        app.add_plugins((PhysicsPlugin, scene::plugin, ViewPlugin, traces::plugin, traces::drawing_plugin));
         app.finish();
         app.cleanup();
         scene::start(app.world_mut());

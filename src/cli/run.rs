@@ -85,8 +85,6 @@ impl Run {
         let progress = Progress::new(nearest_step(self.seconds), !(table_on_stdout && io::stdout().is_terminal()));
         let (mut states, mut impacts) = (start(&self.csv, STATE_HEADER)?, start(&self.impacts, IMPACT_HEADER)?);
         scene::start(app.world_mut());
-        // The list is not needed again, and may hold a million balls.
-        app.world_mut().resource_mut::<scene::Scene>().balls = default();
 
         let summary = self.simulate(app.world_mut(), &progress, &mut states, &mut impacts)?;
         drop(progress);

@@ -10,7 +10,7 @@ pub fn print(name: Option<&str>) -> Result<(), Failure> {
         return Ok(out.write_all(scene::find_built_in(name)?.1.as_bytes())?);
     }
     let width = BUILT_IN.iter().map(|(name, _)| name.len() + 2).max().unwrap_or_default();
-    for (name, text) in BUILT_IN {
+    for &(name, text) in BUILT_IN {
         writeln!(out, "{name:width$}{}", scene::parse(text, name, &[])?.description)?;
     }
     Ok(())

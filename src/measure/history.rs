@@ -1,28 +1,26 @@
 //! The recent past of the measurements, for the instruments. Its size is bounded.
 
-use super::{Cylinder, LoggedImpact, Totals, perimeter, pressure, step_impacts};
+use super::{Cylinder, LoggedImpact, Motions, Totals, perimeter, pressure, step_impacts};
 use crate::physics::{Impact, Room, STEP, SolverMemory, StepReport};
-use crate::scene::{BallId, ball_state};
 use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
 use std::collections::VecDeque;
 
 /// Two minutes of steps.
-const MOST_SAMPLES: usize = 7200;
+pub(super) const MOST_SAMPLES: usize = 7200;
 const MOST_IMPACTS: usize = 200_000;
 /// Larger scenes are summed only every few steps, so that measuring stays cheap.
 const BALLS_PER_STEP: usize = 25_000;
-/// The time that pressure is averaged over, s.
+/// The time that pressure is averaged over, s. Over less than the least, one impact would be a spike.
 const PRESSURE_WINDOW: f64 = 5.0;
+const LEAST_PRESSURE_WINDOW: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub time: f64,
     pub totals: Totals,
-    /// The height of the followed ball's underside, m, and its speed, m/s.
-    pub followed: Option<[f64; 2]>,
-    /// The mean pressure since the room last changed, over a few seconds at most, N/m.
-    pub pressure: f64,
+    /// The mean pressure since the room last changed, over a few seconds at most, N/m. It is unknown at first.
+    pub pressure: Option<f64>,
     /// The work that obstacles have done on the balls since the start, J.
     pub work: f64,
     pub cylinder: Option<Cylinder>,
@@ -39,38 +37,14 @@ pub struct Tally {
     wall_impulse: f64,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct History {
     pub samples: VecDeque<Sample>,
+    pub motions: Motions,
     /// The latest impacts.
     pub impacts: VecDeque<LoggedImpact>,
     pub tally: Tally,
     cursor: MessageCursor<Impact>,
-}
-
-/// The ball that the user has selected.
-#[derive(Resource, Default)]
-pub struct Followed {
-    id: Option<BallId>,
-    /// Where it was last found. A rewind gives it another entity.
-    entity: Option<Entity>,
-}
-
-impl Followed {
-    pub fn choose(world: &mut World, id: Option<BallId>) {
-        if std::mem::replace(&mut *world.resource_mut::<Self>(), Self { id, entity: None }).id != id {
-            world.resource_mut::<History>().samples.iter_mut().for_each(|sample| sample.followed = None);
-        }
-    }
-
-    pub fn find(world: &mut World) -> Option<(BallId, Entity)> {
-        let &Self { id, entity } = world.resource();
-        let id = id?;
-        let known = entity.filter(|entity| world.get::<BallId>(*entity) == Some(&id));
-        let entity = known.or_else(|| id.find(world));
-        world.resource_mut::<Self>().entity = entity;
-        Some((id, entity?))
-    }
 }
 
 impl History {
@@ -81,6 +55,7 @@ impl History {
         let history = &mut *world.resource_mut::<Self>();
         history.samples.truncate(history.samples.partition_point(|sample| sample.time < now));
         history.impacts.truncate(history.impacts.partition_point(|impact| impact.time <= now));
+        history.motions.forget_after(now);
         history.tally = tally;
         history.cursor = cursor;
         Self::sample(world);
@@ -88,8 +63,7 @@ impl History {
 
     /// Measures the present, in place of any earlier sample of the same moment.
     pub fn sample(world: &mut World) {
-        let ball = Followed::find(world).and_then(|(_, entity)| ball_state(world.entity(entity)));
-        let followed = ball.map(|ball| [ball.position.y - ball.radius, ball.velocity.length()]);
+        Motions::sample(world);
         let (totals, time, room) =
             (Totals::of(world), world.resource::<SolverMemory>().time(), *world.resource::<Room>());
         let cylinder = Cylinder::of(world);
@@ -101,11 +75,16 @@ impl History {
         let alike =
             samples.iter().rev().take_while(|old| old.room == room && time - old.time < PRESSURE_WINDOW + STEP / 2.0);
         let wetted = |cylinder: Option<Cylinder>| cylinder.map_or(perimeter(&room), |cylinder| cylinder.wetted);
-        let pressure = alike.last().map_or(0.0, |old| {
+        let pressure = alike.last().filter(|old| time - old.time > LEAST_PRESSURE_WINDOW - STEP / 2.0).map(|old| {
             pressure(*wall_impulse - old.wall_impulse, wetted(old.cylinder).midpoint(wetted(cylinder)), time - old.time)
         });
         let (work, wall_impulse) = (*work, *wall_impulse);
-        samples.push_back(Sample { time, totals, followed, pressure, work, cylinder, room, wall_impulse });
+        samples.push_back(Sample { time, totals, pressure, work, cylinder, room, wall_impulse });
+    }
+
+    /// Roughly the bytes that it keeps.
+    pub fn size(&self) -> usize {
+        self.samples.len() * size_of::<Sample>() + self.impacts.len() * size_of::<LoggedImpact>() + self.motions.size()
     }
 
     /// The samples just before and just after the latest impact.
@@ -119,7 +98,7 @@ impl History {
 /// Runs after each step.
 pub fn record_step(world: &mut World) {
     let due = world.resource_scope(|world, mut history: Mut<History>| {
-        let (History { samples, impacts, tally, cursor }, report) = (&mut *history, world.resource::<StepReport>());
+        let (History { samples, impacts, tally, cursor, .. }, report) = (&mut *history, world.resource::<StepReport>());
         tally.impacts += report.impacts as u64;
         tally.work += report.work;
         tally.wall_impulse += report.wall_impulse;

@@ -4,13 +4,16 @@ mod cylinder;
 mod histogram;
 mod history;
 mod impact_log;
+mod motions;
 mod tables;
 mod totals;
+pub mod traces;
 
 pub use cylinder::Cylinder;
-pub use histogram::{Histogram, rayleigh};
-pub use history::{Followed, History, Sample, Tally, record_step};
-pub use impact_log::{IMPACT_HEADER, LoggedImpact, step_impacts};
+pub use histogram::{Histogram, landed_positions, rayleigh};
+pub use history::{History, Sample, Tally, record_step};
+pub use impact_log::{IMPACT_HEADER, LoggedImpact, Party, step_impacts};
+pub use motions::{BallSample, Followed, Motions};
 pub use tables::{STATE_HEADER, write_states};
 pub use totals::{SPECIES_COUNT, Totals, perimeter, pressure};
 

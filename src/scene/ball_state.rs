@@ -5,11 +5,11 @@ use super::obstacles::set_or_remove;
 use crate::physics::limits::{self, Refusal};
 use crate::physics::{BallMemory, Friction, Inertia, Load, Mass, Position, Radius, Restitution, Spin, Track, Velocity};
 use crate::view::Colour;
-use bevy::ecs::query::QueryData;
+use bevy::ecs::query::{QueryData, ReadOnlyQueryData};
 use bevy::prelude::*;
 
 /// A ball's number in tables and logs, counted from 0 in the order that the balls were added.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BallId(pub u32);
 
 /// The kind of a ball, for the instruments.
@@ -139,8 +139,26 @@ pub fn spawn_balls<'a>(world: &mut World, balls: impl Iterator<Item = (BallId, &
     entities
 }
 
+/// The chosen balls as they are now, in the order of their ids.
+pub fn present_balls(world: &World, is_chosen: impl Fn(BallId) -> bool) -> Vec<(BallId, Ball)> {
+    let mut query = reading::<(&BallId, Entity)>(world);
+    let chosen = query.iter(world).filter(|(id, _)| is_chosen(**id));
+    let mut balls: Vec<_> = chosen.filter_map(|(id, ball)| Some((*id, ball_state(world.entity(ball))?))).collect();
+    balls.sort_unstable_by_key(|(id, _)| *id);
+    balls
+}
+
+/// A query for the components of balls, from a world that may only be read.
+pub fn reading<Data: ReadOnlyQueryData>(world: &World) -> QueryState<Data> {
+    world.try_query().expect("the scene's plugin registers a ball's components")
+}
+
 impl BallId {
-    pub fn find(self, world: &mut World) -> Option<Entity> {
-        world.query::<(Entity, &Self)>().iter(world).find(|(_, id)| **id == self).map(|(entity, _)| entity)
+    pub fn find(self, world: &World) -> Option<Entity> {
+        reading::<(Entity, &Self)>(world).iter(world).find(|(_, id)| **id == self).map(|(entity, _)| entity)
+    }
+
+    pub fn state(self, world: &World) -> Option<Ball> {
+        ball_state(world.entity(self.find(world)?))
     }
 }

@@ -10,11 +10,14 @@ use std::f64::consts::PI;
 pub const SPECIES: Limit = Limit { min: 0.0, max: 7.0, unit: "" };
 pub const CLICK_COUNT: Limit = Limit { min: 0.0, max: 1000.0, unit: "" };
 pub const RATE: Limit = Limit { min: 0.0, max: 1e5, unit: "balls/s" };
+pub const PLAY_SPEED: Limit = Limit { min: 0.05, max: 4.0, unit: "×" };
+pub const ZOOM: Limit = Limit { min: 0.1, max: 2000.0, unit: "" };
+pub const TRACED: Limit = Limit { min: 0.0, max: 16.0, unit: "balls" };
 const EMITTERS: Limit = Limit { min: 0.0, max: 1000.0, unit: "" };
 const SHAPE: Limit = Limit { min: 1.0, max: 1e6, unit: "" };
 const FILL: Limit = Limit { min: 1e-4, max: DENSEST, unit: "" };
 /// The share of an area that scattered balls may cover. Random discs jam at about 0.84.
-const DENSEST: f64 = 0.8;
+pub(super) const DENSEST: f64 = 0.8;
 /// Balls that may start on one spot. The work of parting them grows as the square of their number.
 const MOST_ON_A_SPOT: u32 = 1000;
 
@@ -47,6 +50,10 @@ impl Scene {
         limits::AIR_DENSITY.check("physics.air_density", self.physics.extra.air_density)?;
         CLICK_COUNT.check("click.count", self.click.count.into())?;
         limits::VELOCITY.check_xy("click.velocity", self.click.velocity.unwrap_or_default().into())?;
+        PLAY_SPEED.check("window.play_speed", self.window.play_speed)?;
+        ZOOM.check("window.zoom", self.window.zoom)?;
+        limits::COORDINATE.check_xy("window.pan", self.window.pan)?;
+        TRACED.check("traced", self.traced.len() as f64)?;
         for (table, index, obstacle) in self.named_obstacles() {
             obstacle.check().map_err(|refusal| refusal.within(format!("{table}[{index}]")))?;
         }

@@ -3,6 +3,7 @@
 use super::extended::{Extended, ExtraKeys};
 use super::links::ListedLink;
 use super::obstacles::Listed;
+use super::parts::PartId;
 use crate::physics::{CircularArc, Peg, Physics, Polyline, Room, Segment, Stairs, xy};
 use crate::view::{Colour, Look};
 use bevy::math::DVec2;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 /// The newest version of the format, which is the one that is written.
 pub const FORMAT: u32 = 1;
 
-/// A scene. As a resource, it is the present one with the user's edits.
+/// A scene. As a resource, it holds the room, the laws and the parts of the present moment.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
@@ -26,9 +27,12 @@ pub struct Scene {
     /// Names of the kinds of ball that the instruments tell apart.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub species: Vec<String>,
+    /// The ids of the balls that leave a lasting trace.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traced: Vec<u32>,
     pub room: Room,
-    pub physics: Extended<Physics, Air>,
-    pub view: Look,
+    pub physics: Laws,
+    pub view: Extended<Look, Palette>,
     pub window: Window,
     pub click: Click,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -52,11 +56,22 @@ pub struct Scene {
     pub balls: Arc<Vec<Ball>>,
 }
 
+/// The `[physics]` table.
+pub type Laws = Extended<Physics, Air>;
+
 /// The key of `[physics]` that is a resource of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Air {
     /// kg/m³.
     pub air_density: f64,
+}
+
+/// The key of `[view]` that acts when balls are made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Palette {
+    /// What random colours are drawn from; without any, from all hues.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub palette: Vec<Colour>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,6 +127,8 @@ pub struct Scatter {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Emitter {
+    #[serde(skip)]
+    pub id: PartId,
     #[serde(with = "xy")]
     pub position: DVec2,
     #[serde(with = "xy")]
@@ -179,10 +196,17 @@ pub enum ClickAction {
 }
 
 /// How the window opens the scene.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Window {
     pub paused: bool,
+    /// Simulated seconds in a real one.
+    pub play_speed: f64,
+    /// 1 fits the room; more comes closer.
+    pub zoom: f64,
+    /// How far the middle of the view is from the middle of the room, m.
+    #[serde(with = "xy")]
+    pub pan: DVec2,
     pub instrument: Option<Instrument>,
 }
 
@@ -231,6 +255,14 @@ impl ExtraKeys for Air {
     }
 }
 
+impl ExtraKeys for Palette {
+    const KEYS: &[&str] = &["palette"];
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, _: &str, table: &mut A) -> Result<(), A::Error> {
+        table.next_value().map(|colours| self.palette = colours)
+    }
+}
+
 impl Default for Scene {
     fn default() -> Self {
         Self {
@@ -240,6 +272,7 @@ impl Default for Scene {
             hint: default(),
             seed: 1,
             species: default(),
+            traced: default(),
             room: default(),
             physics: default(),
             view: default(),
@@ -286,6 +319,7 @@ impl Default for Emitter {
         let Scatter { radius, mass, mass_rule, colour, species, .. } = default();
         let (position, velocity) = (DVec2::new(6.0, 7.0), DVec2::new(0.0, -2.0));
         Self {
+            id: default(),
             position,
             velocity,
             width: 1.0,
@@ -304,6 +338,12 @@ impl Default for Emitter {
     }
 }
 
+impl Default for Window {
+    fn default() -> Self {
+        Self { paused: false, play_speed: 1.0, zoom: 1.0, pan: DVec2::ZERO, instrument: None }
+    }
+}
+
 impl Default for Click {
     fn default() -> Self {
         Self { action: ClickAction::Add, count: 1, velocity: None }
@@ -313,6 +353,10 @@ impl Default for Click {
 impl Span {
     pub fn at(value: f64) -> Self {
         Self { min: value, max: value }
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
     }
 
     pub fn middle(self) -> f64 {

@@ -1,7 +1,7 @@
 //! A scene's links, and their entities. A link is in the world while both its balls are, so erasing a
-//! ball removes its links, and bringing it back restores them.
+//! ball removes its links.
 
-use super::{BallId, Scene};
+use super::{BallId, PartId, Scene};
 use crate::physics::limits::{self, Refusal};
 use crate::physics::{Link, LinkEnd, LinkKind, Tension, xy};
 use bevy::math::DVec2;
@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ListedLink {
+    #[serde(skip)]
+    pub id: PartId,
     pub kind: ListedKind,
     /// A ball's id.
     pub from: u32,
@@ -39,12 +41,13 @@ pub enum ListedEnd {
     Point(#[serde(with = "xy")] DVec2),
 }
 
-/// What a run has made of each of the scene's links.
+/// What a run has made of each of the scene's links, in the order of their ids.
 #[derive(Resource, Clone, Default)]
 pub struct LinkStates(Vec<LinkState>);
 
 #[derive(Clone, Copy, Default)]
 struct LinkState {
+    id: PartId,
     length: Option<f64>,
     tension: Tension,
 }
@@ -88,20 +91,41 @@ impl ListedLink {
         self.acts_as().check(self.length)
     }
 
+    /// Its one or two balls.
+    pub fn balls(&self) -> impl Iterator<Item = BallId> + use<> {
+        let to = if let ListedEnd::Ball(id) = self.to { Some(id) } else { None };
+        [self.from].into_iter().chain(to).map(BallId)
+    }
+
     /// The same link between other ids, if both its balls have one.
-    fn renumbered(self, id_of: impl Fn(u32) -> Option<u32>) -> Option<Self> {
+    pub fn renumbered(self, id_of: impl Fn(u32) -> Option<u32>) -> Option<Self> {
         let to = if let ListedEnd::Ball(id) = self.to { ListedEnd::Ball(id_of(id)?) } else { self.to };
         Some(Self { from: id_of(self.from)?, to, ..self })
     }
 }
 
 impl LinkStates {
-    pub fn take(world: &mut World) -> Self {
-        let mut states = world.get_resource_or_init::<Self>().clone();
-        for (id, link, tension) in world.query::<(&LinkId, &Link, &Tension)>().iter(world) {
-            states.0[id.0] = LinkState { length: link.length, tension: *tension };
+    pub fn take(world: &World) -> Self {
+        let mut states = world.get_resource::<Self>().cloned().unwrap_or_default();
+        let mut links = world.try_query::<(&LinkId, &Link, &Tension)>();
+        for (id, link, tension) in links.iter_mut().flat_map(|links| links.iter(world)) {
+            states.0[id.0] = LinkState { length: link.length, tension: *tension, ..states.0[id.0] };
         }
         states
+    }
+
+    fn of(&self, id: PartId) -> LinkState {
+        self.0.binary_search_by_key(&id, |state| state.id).map_or(LinkState { id, ..default() }, |place| self.0[place])
+    }
+
+    /// The length that a link states, or else the one that its first step gave it, m.
+    pub fn length_of(&self, link: &ListedLink) -> Option<f64> {
+        link.length.or(self.of(link.id).length)
+    }
+
+    /// The force with which a link pulled in the last step, N.
+    pub fn tension_of(&self, link: &ListedLink) -> f64 {
+        self.of(link.id).tension.0
     }
 
     /// Makes the world's links those of its [`Scene`], in these states.
@@ -109,7 +133,7 @@ impl LinkStates {
         let old: Vec<_> = world.query_filtered::<Entity, With<LinkId>>().iter(world).collect();
         old.into_iter().rev().for_each(|link| _ = world.despawn(link));
         let listed = world.resource::<Scene>().links.clone();
-        let states = if self.0.len() == listed.len() { self.0.clone() } else { vec![default(); listed.len()] };
+        let states: Vec<_> = listed.iter().map(|link| self.of(link.id)).collect();
         if !listed.is_empty() {
             let balls: HashMap<_, _> =
                 world.query::<(&BallId, Entity)>().iter(world).map(|(id, ball)| (id.0, ball)).collect();
@@ -121,7 +145,9 @@ impl LinkStates {
                 let (from, length) = (*balls.get(&link.from)?, link.length.or(state.length));
                 Some((Link { kind: link.acts_as(), from, to, length }, state.tension, LinkId(index)))
             };
-            world.spawn_batch(listed.iter().zip(&states).enumerate().filter_map(spawned));
+            // Collected first: when a batch is shorter than its size hint, Bevy 0.19 can hand out an entity twice.
+            let links: Vec<_> = listed.iter().zip(&states).enumerate().filter_map(spawned).collect();
+            world.spawn_batch(links);
         }
         world.insert_resource(Self(states));
     }
@@ -129,11 +155,7 @@ impl LinkStates {
     /// Has a scene start with its links as they are, if its balls are those with `ids`, in order.
     pub fn write_to(&self, scene: &mut Scene, ids: &[BallId]) {
         let new_id = |id| ids.binary_search(&BallId(id)).ok().map(|place| place as u32);
-        let links = scene
-            .links
-            .iter()
-            .zip(&self.0)
-            .map(|(link, state)| ListedLink { length: link.length.or(state.length), ..*link });
+        let links = scene.links.iter().map(|link| ListedLink { length: self.length_of(link), ..*link });
         scene.links = links.filter_map(|link| link.renumbered(new_id)).collect::<Vec<_>>().into();
     }
 

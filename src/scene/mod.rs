@@ -9,34 +9,42 @@ mod format;
 mod links;
 mod obstacles;
 mod overrides;
+mod parts;
 mod read;
+mod room_size;
 mod scatter;
 mod sections;
+mod shaping;
 mod spawn;
 #[cfg(test)]
 mod tests;
 mod write;
 
 pub use ball_state::{
-    BallHistory, BallHistoryData, BallId, BallState, BallStateData, OwnMaterial, Species, ball_state, set_ball,
-    spawn_balls,
+    BallHistory, BallHistoryData, BallId, BallState, BallStateData, OwnMaterial, Species, present_balls, reading,
+    set_ball, spawn_balls,
 };
-pub use builtin::{BUILT_IN, find_built_in};
-pub use check::{RATE, SPECIES, check_fall, check_pace};
+pub use builtin::{BUILT_IN, GROUPS, find_built_in};
+pub use check::{PLAY_SPEED, RATE, SPECIES, TRACED, ZOOM, check_fall, check_pace};
 pub use emitters::{Nozzle, Poured, pour};
-pub use format::{Ball, ClickAction, Emitter, FORMAT, Instrument, MassRule, Scatter, Scene, Span};
-pub use links::{LinkStates, ListedKind, ListedLink, sync_links};
-pub use obstacles::{ObstacleKeys, Poses, present_fixtures};
+pub use format::{
+    Ball, ClickAction, Emitter, FORMAT, Instrument, Laws, MassRule, Palette, Scatter, Scene, Span, Window,
+};
+pub use links::{LinkStates, ListedEnd, ListedKind, ListedLink, sync_links};
+pub use obstacles::{Listed, Poses, present_fixtures, present_obstacles};
 pub use overrides::Override;
+pub use parts::{Part, PartId};
 pub use read::{Source, load, parse};
 pub use scatter::{SeededRng, seeded_rng};
-pub use spawn::{NextId, add_balls, capture, clear_balls, start, sync_settings};
+pub use shaping::{Similarity, arc_ends, tidy};
+pub use spawn::{NextId, add_balls, capture, change_balls, clear_balls, start, sync_settings};
 pub use write::write_toml;
 
 use crate::physics::{PhysicsSet, PhysicsStep};
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
+    app.world_mut().register_bundle::<(BallState, BallHistory)>();
     app.init_resource::<Scene>()
         .init_resource::<NextId>()
         .init_resource::<Poured>()

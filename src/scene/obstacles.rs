@@ -1,9 +1,10 @@
 //! A scene's obstacles, whatever their kinds, and their entities.
 
-use super::Scene;
 use super::extended::{Extended, ExtraKeys};
+use super::{PartId, Scene};
 use crate::physics::limits::Refusal;
 use crate::physics::{Belt, Fixture, Friction, Motion, Obstacle, Pose, Progress, with_obstacle_kinds};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use serde::Serialize;
 use serde::de::MapAccess;
@@ -14,6 +15,8 @@ pub type Listed<Kind> = Extended<Kind, ObstacleKeys>;
 /// The keys that every kind of obstacle takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct ObstacleKeys {
+    #[serde(skip)]
+    pub id: PartId,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub friction: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +32,7 @@ pub struct ObstacleKeys {
 #[derive(Resource, Default)]
 struct Spawned(Vec<(Listed<Obstacle>, Entity)>);
 
-/// Where the obstacles that have a motion are, each with its place in the scene's order.
+/// Where the obstacles that have moved are, each with its place in the scene's order.
 #[derive(Clone, Default)]
 pub struct Poses(Vec<(usize, Pose)>);
 
@@ -61,14 +64,20 @@ macro_rules! for_each_table {
             }
 
             /// Their common keys, in the same order.
-            pub fn obstacle_keys_mut(&mut self) -> impl Iterator<Item = (&'static str, usize, &mut ObstacleKeys)> {
-                std::iter::empty()
-                    $(.chain((0..).zip(&mut self.$table).map(|(index, one)| (stringify!($table), index, &mut one.extra))))*
+            pub fn obstacle_keys_mut(&mut self) -> impl Iterator<Item = &mut ObstacleKeys> {
+                std::iter::empty()$(.chain(self.$table.iter_mut().map(|one| &mut one.extra)))*
             }
 
-            /// Removes the obstacles that are not to be kept. `keep` is asked of each in order.
-            pub fn retain_obstacles(&mut self, mut keep: impl FnMut() -> bool) {
-                $(self.$table.retain(|_| keep());)*
+            pub(super) fn retain_obstacles(&mut self, keep: impl Fn(PartId) -> bool) {
+                $(self.$table.retain(|one| keep(one.extra.id));)*
+            }
+
+            /// Adds each to its table, in the order of the ids.
+            pub(super) fn insert_obstacles(&mut self, obstacles: impl Iterator<Item = Listed<Obstacle>>) {
+                for Extended { base, extra } in obstacles {
+                    match base { $(Obstacle::$kind(base) => self.$table.push(Extended { base, extra }),)* }
+                }
+                $(self.$table.sort_by_key(|one| one.extra.id);)*
             }
 
             /// Roughly the bytes that they take.
@@ -98,7 +107,7 @@ impl Listed<Obstacle> {
 
     /// The obstacle where the scene starts it.
     pub fn fixture(&self) -> Fixture {
-        let ObstacleKeys { friction, belt, motion, moved } = self.extra;
+        let ObstacleKeys { friction, belt, motion, moved, .. } = self.extra;
         let placement = moved.unwrap_or_default().placement;
         Fixture { placement, friction, belt: belt.unwrap_or_default(), motion, ..self.base.clone().into() }
     }
@@ -123,46 +132,52 @@ pub(super) fn set_or_remove<T: Component>(entity: &mut EntityWorldMut, component
     };
 }
 
-/// Makes the world's obstacles those of `scene`. One that is in mid-motion goes on from where it is, and
-/// an edit is never a blow.
-pub fn sync_obstacles(world: &mut World, scene: &Scene) {
+/// Makes the world's obstacles those of `scene`. One that is in mid-motion goes on from where it is. One
+/// that an edit has moved takes `push_steps` to get there and hits what is in its way, or else just appears.
+pub fn sync_obstacles(world: &mut World, scene: &Scene, push_steps: Option<f64>) {
     let mut spawned = std::mem::take(&mut world.get_resource_or_init::<Spawned>().0);
-    if scene.obstacles().map(|wanted| wanted.kind()).eq(spawned.iter().map(|(old, _)| old.kind())) {
-        for (wanted, (old, entity)) in scene.obstacles().zip(&mut spawned).filter(|(wanted, (old, _))| wanted != old) {
-            let mut entity = world.entity_mut(*entity);
-            wanted.insert_into(&mut entity);
-            entity.get_mut::<Pose>().into_iter().for_each(|mut pose| pose.jump());
-            *old = wanted;
-        }
-    } else {
-        let mut moving = Vec::new();
+    let name = |obstacle: &Listed<Obstacle>| (obstacle.extra.id, obstacle.kind());
+    // Entities are spawned in the scene's order, so that the order of edits decides no rounding.
+    if !scene.obstacles().map(|wanted| name(&wanted)).eq(spawned.iter().map(|(old, _)| name(old))) {
+        let mut known = HashMap::new();
         for (old, entity) in spawned.drain(..).rev() {
-            moving.extend(world.get::<Pose>(entity).filter(|_| old.extra.motion.is_some()).map(|pose| (old, *pose)));
+            known.insert(old.extra.id, (old, world.get::<Pose>(entity).copied().unwrap_or_default()));
             world.despawn(entity);
         }
         for wanted in scene.obstacles() {
-            let kept = moving.iter().rposition(|(old, _)| *old == wanted).map(|place| moving.remove(place).1);
-            let mut entity = world.spawn(kept.unwrap_or_else(|| wanted.starting_pose()));
-            wanted.insert_into(&mut entity);
-            spawned.push((wanted, entity.id()));
+            let old = known.remove(&wanted.extra.id).filter(|(old, _)| old.kind() == wanted.kind());
+            let (listed, pose) = old.unwrap_or_else(|| (wanted.clone(), wanted.starting_pose()));
+            let mut entity = world.spawn(pose);
+            listed.insert_into(&mut entity);
+            spawned.push((listed, entity.id()));
         }
+    }
+    for (wanted, (old, entity)) in scene.obstacles().zip(&mut spawned).filter(|(wanted, (old, _))| wanted != old) {
+        let mut entity = world.entity_mut(*entity);
+        wanted.insert_into(&mut entity);
+        if let Some(mut pose) = entity.get_mut::<Pose>() {
+            pose.follow_edit([&old.base, &wanted.base], push_steps);
+        }
+        *old = wanted;
     }
     world.insert_resource(Spawned(spawned));
 }
 
 /// The scene's obstacles in order, where they are now.
 pub fn present_fixtures(world: &World) -> impl Iterator<Item = Fixture> {
-    world.resource::<Spawned>().0.iter().map(|(listed, entity)| {
-        let pose = world.get::<Pose>(*entity).copied().unwrap_or_default();
-        Fixture { placement: pose.progress.placement, ..listed.fixture() }
-    })
+    present_obstacles(world).map(|(listed, pose)| Fixture { placement: pose.progress.placement, ..listed.fixture() })
+}
+
+/// The scene's obstacles in order, each with its pose.
+pub fn present_obstacles(world: &World) -> impl Iterator<Item = (&Listed<Obstacle>, Pose)> {
+    let spawned = world.get_resource::<Spawned>().into_iter().flat_map(|spawned| &spawned.0);
+    spawned.map(|(listed, entity)| (listed, world.get::<Pose>(*entity).copied().unwrap_or_default()))
 }
 
 impl Poses {
     pub fn take(world: &World) -> Self {
-        let spawned = world.get_resource::<Spawned>().into_iter().flat_map(|spawned| &spawned.0);
-        let moving = spawned.enumerate().filter(|(_, (listed, _))| listed.extra.motion.is_some());
-        Self(moving.filter_map(|(place, (_, entity))| Some((place, *world.get::<Pose>(*entity)?))).collect())
+        let poses = present_obstacles(world).map(|(_, pose)| pose).enumerate();
+        Self(poses.filter(|(_, pose)| pose.is_under_way()).collect())
     }
 
     /// Puts these obstacles back, and all others where the scene starts them.
@@ -177,9 +192,9 @@ impl Poses {
 
     /// Has a scene start with these obstacles where they are.
     pub fn write_to(&self, scene: &mut Scene) {
-        let mut keys: Vec<_> = scene.obstacle_keys_mut().map(|(_, _, keys)| keys).collect();
+        let mut keys: Vec<_> = scene.obstacle_keys_mut().collect();
         for (place, pose) in &self.0 {
-            keys[*place].moved = Some(pose.progress).filter(|progress| *progress != Progress::default());
+            keys[*place].moved = Some(pose.destination()).filter(|progress| *progress != Progress::default());
         }
     }
 

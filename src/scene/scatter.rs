@@ -1,6 +1,6 @@
 //! Makes random balls, and finds them places apart from each other.
 
-use super::{Ball, Emitter, MassRule, Scatter, Scene, Span};
+use super::{Ball, Emitter, MassRule, Palette, Scatter, Scene, Span};
 use crate::physics::{Clearance, Fixture, Obstacle, Peg, Room};
 use crate::view::Colour;
 use bevy::color::Color;
@@ -20,17 +20,18 @@ pub fn seeded_rng(seed: u64, purpose: u64) -> SeededRng {
     SeededRng::seed_from_u64(SeededRng::seed_from_u64(seed).random::<u64>() ^ purpose)
 }
 
-pub fn random_colour(rng: &mut SeededRng) -> Colour {
-    Color::hsl(rng.random_range(0.0..360.0), 0.85, 0.6).into()
+impl Palette {
+    /// It takes one number whatever the palette, so that a palette changes nothing but the colours.
+    fn draw(&self, rng: &mut SeededRng) -> Colour {
+        let hue: f32 = rng.random_range(0.0..360.0);
+        let own = self.palette.get((hue * 1000.0) as usize % self.palette.len().max(1));
+        own.copied().unwrap_or_else(|| Color::hsl(hue, 0.85, 0.6).into())
+    }
 }
 
 impl Span {
     fn draw(self, rng: &mut SeededRng) -> f64 {
         self.min + (self.max - self.min) * rng.random::<f64>()
-    }
-
-    fn scaled(self, factor: f64) -> Self {
-        Self { min: self.min * factor, max: self.max * factor }
     }
 }
 
@@ -64,14 +65,14 @@ impl Scatter {
     }
 
     /// One random ball at `position`.
-    pub fn ball(&self, position: DVec2, rng: &mut SeededRng) -> Ball {
+    pub fn ball(&self, position: DVec2, palette: &Palette, rng: &mut SeededRng) -> Ball {
         let gamma = self.radius_shape.and_then(|shape| Gamma::new(shape, self.radius.middle() / shape).ok());
         let within = |radius: &f64| (self.radius.min..=self.radius.max).contains(radius);
         let drawn = gamma.and_then(|gamma| gamma.sample_iter(&mut *rng).take(20).find(within));
         let radius = drawn.unwrap_or_else(|| self.radius.draw(rng));
         let direction = DVec2::from_array(UnitCircle.sample(rng));
         let velocity = DVec2::new(self.vx.draw(rng), self.vy.draw(rng)) + direction * self.speed.draw(rng);
-        let colour = self.colour.or_else(|| Some(random_colour(rng)));
+        let colour = self.colour.or_else(|| Some(palette.draw(rng)));
         let Self { species, restitution, friction, inertia, .. } = *self;
         Ball {
             position,
@@ -90,8 +91,8 @@ impl Scatter {
     /// Appends the balls. Each gets a site of its own on a honeycomb, and a random place within it.
     /// The honeycomb is refined until enough sites are free; where the balls then overlap, the
     /// physics eases them apart.
-    fn place(&self, room: &Room, clearance: &mut Clearance, rng: &mut SeededRng, balls: &mut Vec<Ball>) {
-        let ([x, y], count, largest) = (self.region(room), self.count as usize, self.radius.max);
+    fn place(&self, scene: &Scene, clearance: &mut Clearance, rng: &mut SeededRng, balls: &mut Vec<Ball>) {
+        let ([x, y], count, largest) = (self.region(&scene.room), self.count as usize, self.radius.max);
         let middle = DVec2::new(x.middle(), y.middle());
         let extent = (DVec2::new(x.max - x.min, y.max - y.min) - 2.0 * largest).max(DVec2::ZERO);
         let sparse =
@@ -113,7 +114,7 @@ impl Scatter {
         }
         sites.shuffle(rng);
         for &site in sites.iter().cycle().take(count) {
-            let mut ball = self.ball(site, rng);
+            let mut ball = self.ball(site, &scene.view.extra, rng);
             let play = DVec2::from_array(UnitCircle.sample(rng))
                 * rng.random::<f64>().sqrt()
                 * (pitch / 2.0 - ball.radius).max(0.0);
@@ -174,37 +175,28 @@ impl Scene {
         own.unwrap_or_default()
     }
 
-    /// Enlarges the room, and the areas in it, as far as `max_fill` asks.
-    pub fn grow_room(&mut self) {
-        let Some(fill) = self.scatter.iter().filter_map(|scatter| scatter.max_fill).reduce(f64::min) else { return };
-        let needed = self.scatter.iter().map(Scatter::covered_area).sum::<f64>() / fill;
-        let factor = (needed / (self.room.width * self.room.height)).sqrt();
-        if factor > 1.0 + 1e-9 {
-            self.room.width = (self.room.width * factor).ceil();
-            self.room.height = (self.room.height * factor).ceil();
-            for scatter in &mut self.scatter {
-                scatter.x = scatter.x.map(|x| x.scaled(factor));
-                scatter.y = scatter.y.map(|y| y.scaled(factor));
-            }
-        }
-    }
-
     /// The [`clearance`] at the start.
     pub fn clearance(&self, corners: [DVec2; 2], balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
         clearance(&self.room, self.obstacles().map(|obstacle| obstacle.fixture()), corners, balls)
     }
 
+    /// Gives a random colour to each listed ball that has none.
+    pub fn fill_in_colours<'a>(&self, balls: impl IntoIterator<Item = &'a mut Ball>) {
+        let mut colours = seeded_rng(self.seed, 0);
+        for ball in balls {
+            ball.colour.get_or_insert_with(|| self.view.extra.draw(&mut colours));
+        }
+    }
+
     /// Every ball at the start, in the order of their ids.
     pub fn starting_balls(&self) -> Vec<Ball> {
-        let mut colours = seeded_rng(self.seed, 0);
-        let coloured =
-            |ball: &Ball| Ball { colour: ball.colour.or_else(|| Some(random_colour(&mut colours))), ..*ball };
-        let mut balls: Vec<_> = self.balls.iter().map(coloured).collect();
+        let mut balls = self.balls.to_vec();
+        self.fill_in_colours(&mut balls);
         for (purpose, scatter) in (1..).zip(&self.scatter).filter(|(_, scatter)| scatter.count > 0) {
             let ([x, y], largest) = (scatter.region(&self.room), scatter.radius.max);
             let corners = [DVec2::new(x.min, y.min) - largest, DVec2::new(x.max, y.max) + largest];
             let mut clearance = self.clearance(corners, balls.iter().map(|ball| (ball.position, ball.radius)));
-            scatter.place(&self.room, &mut clearance, &mut seeded_rng(self.seed, purpose), &mut balls);
+            scatter.place(self, &mut clearance, &mut seeded_rng(self.seed, purpose), &mut balls);
         }
         balls
     }

@@ -1,7 +1,7 @@
 //! Puts a scene into the world, and reads the present state back as a scene.
 
 use super::obstacles::sync_obstacles;
-use super::{Ball, BallId, LinkStates, Poses, Poured, Scene, ball_state, spawn_balls, sync_links};
+use super::{Ball, BallId, LinkStates, Poses, Poured, Scene, present_balls, set_ball, spawn_balls, sync_links};
 use crate::physics::{AirDensity, SolverMemory, StepReport, limits};
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -13,12 +13,13 @@ pub struct NextId(pub u32);
 /// Starts the world's [`Scene`] from its beginning.
 pub fn start(world: &mut World) {
     clear_balls(world);
-    sync_settings(world);
+    world.resource_mut::<Scene>().number_parts();
+    sync_settings(world, None);
     Poses::default().restore(world);
-    let scene = world.resource::<Scene>();
-    let balls = scene.starting_balls();
-    let poured = scene.emitters.iter().map(|emitter| emitter.poured).collect();
-    world.insert_resource(Poured(poured));
+    let balls = world.resource::<Scene>().starting_balls();
+    // They are entities from here on, and the list may be large.
+    world.resource_mut::<Scene>().balls = default();
+    world.insert_resource(Poured::default());
     world.insert_resource(NextId::default());
     world.insert_resource(SolverMemory::default());
     world.insert_resource(StepReport::default());
@@ -39,33 +40,60 @@ pub fn add_balls(world: &mut World, mut balls: Vec<Ball>) {
     let present = world.query::<&BallId>().iter(world).len();
     balls.truncate((limits::BALLS.max as usize).saturating_sub(present));
     let first = world.resource::<NextId>().0;
-    world.resource_mut::<NextId>().0 += balls.len() as u32;
-    // From left to right is about the order of the grid, which saves the physics putting them in it.
-    // It also keeps the order of the list from changing any result.
-    let mut order: Vec<_> = (0..).zip(&balls).map(|(index, ball)| (ball.position, index)).collect();
-    order.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    spawn_balls(world, order.iter().map(|&(_, index)| (BallId(first + index), &balls[index as usize])));
+    spawn_new_balls(world, (first..).map(BallId).zip(&balls).collect());
 }
 
-/// Makes the room, the laws, the obstacles and the links those of the world's [`Scene`].
-pub fn sync_settings(world: &mut World) {
+/// Spawns balls with ids that no ball has.
+fn spawn_new_balls(world: &mut World, balls: Vec<(BallId, &Ball)>) {
+    let next = &mut world.resource_mut::<NextId>().into_inner().0;
+    *next = balls.iter().map(|(id, _)| id.0 + 1).fold(*next, u32::max);
+    // From left to right is about the order of the grid, which saves the physics putting them in it.
+    // It also keeps the order of the list from changing any result.
+    let mut order: Vec<_> = balls.into_iter().map(|(id, ball)| (ball.position, id, ball)).collect();
+    order.sort_by(|(a, ..), (b, ..)| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    spawn_balls(world, order.iter().map(|&(_, id, ball)| (id, ball)));
+}
+
+/// Sets or adds the balls in `put`, and removes those in `erased`. Both are in the order of their ids.
+pub fn change_balls(world: &mut World, put: &[(BallId, Ball)], erased: &[BallId]) {
+    let mut entities = vec![None; put.len()];
+    let mut gone = Vec::new();
+    for (entity, id) in world.query::<(Entity, &BallId)>().iter(world) {
+        if let Ok(place) = put.binary_search_by_key(id, |(id, _)| *id) {
+            entities[place] = Some(entity);
+        } else if erased.binary_search(id).is_ok() {
+            gone.push(entity);
+        }
+    }
+    let mut new = Vec::new();
+    for ((id, ball), entity) in put.iter().zip(entities) {
+        match entity {
+            Some(entity) => set_ball(&mut world.entity_mut(entity), ball),
+            None => new.push((*id, ball)),
+        }
+    }
+    if !new.is_empty() || !gone.is_empty() {
+        gone.into_iter().for_each(|ball| _ = world.despawn(ball));
+        spawn_new_balls(world, new);
+        sync_links(world);
+    }
+}
+
+/// Makes the room, the laws, the obstacles and the links those of the world's [`Scene`]. An obstacle that has
+/// moved sweeps to its new place in `push_steps`, if they are given.
+pub fn sync_settings(world: &mut World, push_steps: Option<f64>) {
     world.resource_scope(|world, scene: Mut<Scene>| {
         world.insert_resource(scene.room);
         world.insert_resource(scene.physics.base);
         world.insert_resource(AirDensity(scene.physics.extra.air_density));
-        sync_obstacles(world, &scene);
+        sync_obstacles(world, &scene, push_steps);
     });
     sync_links(world);
 }
 
 /// The present state as a scene that lists every ball.
-pub fn capture(world: &mut World) -> Scene {
-    let mut balls: Vec<_> = world
-        .query::<(&BallId, EntityRef)>()
-        .iter(world)
-        .filter_map(|(id, ball)| Some((*id, ball_state(ball)?)))
-        .collect();
-    balls.sort_unstable_by_key(|(id, _)| *id);
+pub fn capture(world: &World) -> Scene {
+    let mut balls = present_balls(world, |_| true);
     let mut scene = world.resource::<Scene>().clone();
     // A wall that was moved during a pause has not yet pushed its balls along.
     let corner = bevy::math::DVec2::new(scene.room.width, scene.room.headroom());
@@ -75,8 +103,6 @@ pub fn capture(world: &mut World) -> Scene {
     scene.balls = Arc::new(balls.into_iter().map(|(_, ball)| ball).collect());
     // The scatters stay, with no balls of their own, to say what a click adds.
     scene.scatter.iter_mut().for_each(|scatter| scatter.count = 0);
-    for (emitter, poured) in scene.emitters.iter_mut().zip(&world.resource::<Poured>().0) {
-        emitter.poured = *poured;
-    }
+    scene.emitters.iter_mut().for_each(|emitter| emitter.poured = world.resource::<Poured>().by(emitter));
     scene
 }

@@ -166,7 +166,7 @@ fn built_in_names_are_found_loosely_or_suggested() {
 
 #[test]
 fn every_built_in_scene_is_described_and_survives_a_round_trip() {
-    for (name, _) in BUILT_IN {
+    for &(name, _) in BUILT_IN {
         let (scene, mut written) = (grown(name, &[]), Vec::new());
         assert!([&scene.title, &scene.description, &scene.hint].iter().all(|text| !text.is_empty()), "{name}");
         write_toml(&scene, &mut written).unwrap();
@@ -176,7 +176,7 @@ fn every_built_in_scene_is_described_and_survives_a_round_trip() {
 
 #[test]
 fn a_file_of_format_1_with_every_key_still_opens_whole() {
-    for text in [include_str!("../../tests/format-1.toml"), MOVING] {
+    for text in [include_str!("../../tests/format-1.toml"), MOVING, include_str!("../../tests/format-1-lesson.toml")] {
         let mut written = Vec::new();
         write_toml(&read(text, &[]).unwrap(), &mut written).unwrap();
         let [written, released] = [str::from_utf8(&written).unwrap(), text].map(|text| toml::from_str(text).unwrap());
@@ -218,7 +218,7 @@ fn scattered_balls_are_apart_and_clear_of_obstacles() {
 #[test]
 fn the_room_scene_draws_radii_from_its_gamma_distribution() {
     let (recipe, mut rng) = (grown("room", &[]).recipe(), seeded_rng(1, 1));
-    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &mut rng).radius).collect();
+    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &Palette::default(), &mut rng).radius).collect();
     let moment = |power| radii.iter().map(|radius| (radius - 0.1_f64).powi(power)).sum::<f64>() / 20_000.0;
     // Shape 25 has a standard deviation of a fifth of the mean, and a skewness of 0.4.
     assert!(moment(1).abs() < 5e-4 && (moment(2).sqrt() - 0.02).abs() < 5e-4 && (moment(3) / 8e-6 - 0.4).abs() < 0.1);

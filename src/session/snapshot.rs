@@ -1,6 +1,5 @@
 //! A complete copy of the simulation at one moment. Going on from it repeats the run exactly.
 
-use super::action::scene_size;
 use crate::measure::{History, Tally};
 use crate::physics::SolverMemory;
 use crate::scene::{
@@ -55,7 +54,7 @@ impl Snapshot {
         world.insert_resource(self.memory.clone());
         world.insert_resource(self.next_id);
         world.insert_resource(self.poured.clone());
-        scene::sync_settings(world);
+        scene::sync_settings(world, None);
         self.poses.restore(world);
         self.links.restore(world);
     }
@@ -72,6 +71,6 @@ impl Snapshot {
     pub fn size(&self) -> usize {
         let lists =
             size_of_val(&self.balls[..]) + size_of_val(&self.materials[..]) + self.poses.size() + self.links.size();
-        size_of::<Self>() + lists + self.memory.heap_size() + scene_size(&self.scene)
+        size_of::<Self>() + lists + self.memory.heap_size() + self.scene.size()
     }
 }

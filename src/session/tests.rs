@@ -1,8 +1,9 @@
 //! Rewind, undo, files and the instruments, with no window.
 
 use super::*;
-use crate::physics::{Impact, PhysicsPlugin, Segment, SolverMemory, StepReport};
-use crate::scene::{Ball, capture};
+use crate::measure::traces::Traces;
+use crate::physics::{Impact, Obstacle, Peg, PhysicsPlugin, Playback, Room, Segment, SolverMemory, StepReport};
+use crate::scene::{self, Ball, BallId, Part, Scene, Similarity, Source, capture};
 use bevy::math::DVec2;
 use std::f64::consts::PI;
 use std::sync::Arc;
@@ -21,15 +22,48 @@ pub fn play(world: &mut World, steps: u64) {
     }
 }
 
-pub fn balls(world: &mut World) -> Arc<Vec<Ball>> {
+pub fn balls(world: &World) -> Arc<Vec<Ball>> {
     capture(world).balls
 }
 
+/// Makes an edit as one gesture.
+fn make(world: &mut World, one: Edit) {
+    super::edit(world, one).unwrap();
+    end_gesture(world);
+}
+
+/// Changes the room, the laws or the parts that are there.
 fn edit(world: &mut World, change: impl FnOnce(&mut Scene)) {
-    let mut scene = world.resource::<Scene>().clone();
+    let before = world.resource::<Scene>().clone();
+    let mut scene = before.clone();
     change(&mut scene);
-    act(world, Action::SetScene(Box::new(scene))).unwrap();
-    world.resource_mut::<Undo>().end_gesture();
+    let parts = Edit::Things(Changes::to_parts(scene.parts().collect()));
+    let room = (scene.room != before.room).then_some(Edit::Room(scene.room));
+    make(world, room.or((scene.physics != before.physics).then_some(Edit::Laws(scene.physics))).unwrap_or(parts));
+}
+
+fn add_balls(world: &mut World, balls: Vec<Ball>) {
+    make(world, Edit::Things(Changes::adding(world, balls, Vec::new())));
+}
+
+fn draw(world: &mut World, obstacle: impl Into<Obstacle>) -> Selection {
+    let changes = Changes::adding(world, Vec::new(), vec![Part::Obstacle(obstacle.into().into())]);
+    let drawn = changes.selection();
+    make(world, Edit::Things(changes));
+    drawn
+}
+
+fn erase(world: &mut World, balls: &[u32]) {
+    make(world, Edit::Things(Changes::deleting(&Selection::new(balls.iter().copied().map(BallId), []))));
+}
+
+fn save_as(world: &mut World, path: &std::path::Path, moment: Moment) {
+    save(world, path, Saving { moment, ..Saving::as_opened(world) }).unwrap();
+    end_gesture(world);
+}
+
+fn ball_at(x: f64, y: f64) -> Ball {
+    scene::Scatter::default().ball(DVec2::new(x, y), &default(), &mut scene::seeded_rng(1, 1))
 }
 
 fn latest(world: &World) -> measure::Sample {
@@ -52,8 +86,8 @@ fn playing_on_after_a_rewind_repeats_everything_edits_included() {
         play(world, 27);
         let midway = balls(world);
         play(world, 23);
-        act(world, Action::Erase(vec![BallId(3)])).unwrap();
-        act(world, Action::Stir { centre: DVec2::splat(8.0), radius: 5.0, velocity: DVec2::X }).unwrap();
+        erase(world, &[3]);
+        make(world, Edit::ScaleSpeeds(1.1));
         play(world, 70);
         let (end, impacts) = (balls(world), world.resource::<History>().tally.impacts);
 
@@ -76,13 +110,15 @@ fn a_scene_saved_in_mid_motion_goes_on_from_there_and_restart_goes_back() {
     play(world, 50);
     let before = placement(world);
     edit(world, |scene| scene.paths[0].extra.motion.as_mut().unwrap().spin = -0.5);
-    edit(world, |scene| scene.pegs.push(crate::physics::Peg::new(DVec2::ZERO, 0.1).into()));
-    edit(world, |scene| scene.pegs.clear());
+    let peg = draw(world, Peg::new(DVec2::ZERO, 0.1));
+    make(world, Edit::Things(Changes::deleting(&peg)));
     assert_eq!(placement(world), before);
-    save(world, &path).unwrap();
     play(world, 30);
     let (later, ball) = (placement(world), balls(world)[0]);
-    restart(world, world.resource::<Scene>().clone()).unwrap();
+    seek(world, 50);
+    save_as(world, &path, Moment::Present);
+    undo(world);
+    restart(world);
     assert_eq!(placement(world), default());
 
     open(world, Source::File(path), Vec::new()).unwrap();
@@ -98,7 +134,7 @@ fn erasing_a_ball_removes_its_links_from_the_world_and_from_a_save_and_undo_rest
     play(world, 30);
     let before = lengths(world);
     assert!(before.len() == 8 && (before[0].unwrap() - 1.5).abs() < 1e-12);
-    act(world, Action::Erase(vec![BallId(0)])).unwrap();
+    erase(world, &[0]);
     assert_eq!(world.query::<&crate::physics::Link>().iter(world).len(), 6);
     let saved = capture(world);
     saved.check().unwrap();
@@ -120,7 +156,7 @@ fn a_piston_heats_a_gas_along_its_adiabat_and_the_books_balance() {
     assert!(((end.totals.energy() - end.work) / (start.totals.energy() - start.work) - 1.0).abs() < 1e-12);
     let filled = 600.0 * PI * 0.0036 / 42.0;
     let henderson = end.totals.translational / 42.0 * (1.0 + filled * filled / 8.0) / (1.0 - filled).powi(2);
-    assert!((end.pressure / henderson - 1.0).abs() < 0.06, "{} against {henderson}", end.pressure);
+    assert!((end.pressure.unwrap() / henderson - 1.0).abs() < 0.06, "{:?} against {henderson}", end.pressure);
 }
 
 #[test]
@@ -132,7 +168,7 @@ fn a_rewind_into_a_sleeping_heap_repeats_too() {
     play(world, 1100);
     assert!(world.resource::<StepReport>().asleep > 620);
     let thrown = Ball { position: DVec2::new(9.0, 9.0), velocity: DVec2::NEG_Y * 9.0, ..balls(world)[0] };
-    act(world, Action::Add(vec![thrown])).unwrap();
+    add_balls(world, vec![thrown]);
     play(world, 100);
     let end = balls(world);
     seek(world, 1050);
@@ -141,16 +177,18 @@ fn a_rewind_into_a_sleeping_heap_repeats_too() {
 }
 
 #[test]
-fn an_edit_after_a_rewind_replaces_the_future() {
+fn an_edit_after_a_rewind_replaces_the_future_and_keeps_what_was_built_in_it() {
     let world = &mut world_with("room", &[]);
     play(world, 50);
-    edit(world, |scene| scene.physics.friction = 0.5);
+    draw(world, Peg::new(DVec2::ONE, 0.1));
     play(world, 50);
     seek(world, 20);
+    assert!(world.resource::<Scene>().pegs.is_empty());
     edit(world, |scene| scene.physics.air_drag = 0.1);
     assert_eq!(world.resource::<Timeline>().range(), (0, 20));
     play(world, 60);
-    assert_eq!(world.resource::<Scene>().physics.friction, 0.0);
+    let scene = world.resource::<Scene>();
+    assert_eq!((scene.physics.air_drag, scene.pegs.len()), (0.1, 1));
 }
 
 #[test]
@@ -165,32 +203,161 @@ fn memory_is_flat_over_an_hour() {
 }
 
 #[test]
-fn undo_takes_back_one_edit_and_leaves_time_alone() {
+fn memory_is_bounded_through_any_number_of_edits_in_one_pause() {
+    let world = &mut world_with("gas", &["scatter.count=20000"]);
+    play(world, 1);
+    world.resource_mut::<Playback>().paused = true;
+    let all = Changes::to_balls(scene::present_balls(world, |_| true));
+    for _ in 0..2 * timeline::BUDGET / size_of_val(&all.balls[..]) {
+        make(world, Edit::Things(all.clone()));
+        assert!(world.resource::<Timeline>().size() <= timeline::BUDGET);
+    }
+    assert!(world.resource::<Undo>().size() <= undo::BUDGET);
+}
+
+#[test]
+fn balls_placed_during_a_pause_outlast_a_restart_and_a_save_and_those_thrown_in_during_play_do_not() {
+    let (folder, world) = (tempfile::tempdir().unwrap(), &mut world_with("empty", &[]));
+    let placed = [ball_at(1.0, 2.0), ball_at(3.0, 4.0)];
+    add_balls(world, vec![placed[0]]);
+    assert!(Document::has_unsaved_work(world));
+    play(world, 20);
+    add_balls(world, vec![placed[1]]);
+    world.resource_mut::<Playback>().paused = false;
+    add_balls(world, vec![ball_at(5.0, 6.0)]);
+    play(world, 20);
+    let path = folder.path().join("lesson.toml");
+    save_as(world, &path, Moment::Start);
+    restart(world);
+    assert_eq!(**balls(world), placed);
+    open(world, Source::File(path), Vec::new()).unwrap();
+    assert_eq!(**balls(world), placed);
+}
+
+#[test]
+fn redo_never_brings_an_edit_into_another_scene() {
     let world = &mut world_with("room", &[]);
-    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0)).into()));
+    edit(world, |scene| scene.physics.floor_restitution = 0.3);
+    undo(world);
+    open(world, Source::BuiltIn("many-balls"), Vec::new()).unwrap();
+    let opened = capture(world);
+    assert!(redo(world).is_none() && capture(world) == opened);
+}
+
+#[test]
+fn undoing_heat_after_a_rewind_gives_the_first_temperature() {
+    let world = &mut world_with("gas", &[]);
     play(world, 30);
     let before = balls(world);
-    act(world, Action::Erase(vec![BallId(1), BallId(4)])).unwrap();
+    make(world, Edit::ScaleSpeeds(1.25));
+    play(world, 30);
+    seek(world, 10);
     undo(world);
-    assert_eq!(balls(world), before);
-    undo(world);
-    assert_eq!((world.query::<&Segment>().iter(world).len(), world.resource::<SolverMemory>().steps()), (0, 30));
-    redo(world);
-    assert_eq!(world.query::<&Segment>().iter(world).len(), 1);
+    assert_eq!((balls(world), world.resource::<SolverMemory>().steps()), (before, 30));
 }
 
 #[test]
 fn leaving_a_scene_that_was_drawn_in_can_be_undone() {
     let world = &mut world_with("room", &[]);
-    edit(world, |scene| scene.segments.push(Segment::new(DVec2::ONE, DVec2::splat(2.0)).into()));
+    draw(world, Segment::new(DVec2::ONE, DVec2::splat(2.0)));
     play(world, 30);
     let left = capture(world);
     for next in ["gas", "pi"] {
         open(world, Source::BuiltIn(next), Vec::new()).unwrap();
     }
     undo(world);
-    assert_eq!(capture(world), left);
-    assert!(world.resource::<Session>().unsaved);
+    undo(world);
+    assert!(capture(world) == left && Document::has_unsaved_work(world));
+}
+
+#[test]
+fn unsaved_work_has_a_recovery_copy_until_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let sitting = || {
+        let mut world = world_with("empty", &[]);
+        world.insert_resource(Recovery::in_folder(folder.path().join("recovery")));
+        world
+    };
+    let copies = |world: &World| world.resource::<Recovery>().copies(world.resource());
+    let mut first = sitting();
+    add_balls(&mut first, vec![ball_at(1.0, 2.0)]);
+    draw(&mut first, Peg::new(DVec2::ONE, 0.1));
+    drop(first);
+
+    let mut second = sitting();
+    let [copy] = &copies(&second)[..] else { panic!("there should be one copy") };
+    assert_eq!(copy.title, "Empty room");
+    recover(&mut second, &copy.path).unwrap();
+    assert_eq!((&**balls(&second), second.resource::<Scene>().pegs.len()), (&[ball_at(1.0, 2.0)][..], 1));
+    assert!(Document::has_unsaved_work(&second));
+    save_as(&mut second, &folder.path().join("kept.toml"), Moment::Start);
+    drop(second);
+    assert_eq!(copies(&sitting()), []);
+}
+
+#[test]
+fn a_new_ball_count_keeps_a_typed_room_width() {
+    let world = &mut world_with("many-balls", &[]);
+    edit(world, |scene| scene.room.width = 50.0);
+    for count in [300, 9000] {
+        let scatter = vec![scene::Scatter { count, ..world.resource::<Scene>().scatter[0] }];
+        rescatter(world, scatter, 1).unwrap();
+        assert_eq!((balls(world).len(), world.resource::<Room>().width), (count as usize, 50.0));
+    }
+}
+
+#[test]
+fn a_room_takes_no_more_balls_than_can_be_saved() {
+    let (folder, world) = (tempfile::tempdir().unwrap(), &mut world_with("empty", &[]));
+    let big = |place: u32| Ball { radius: 1.0, ..ball_at(1.0 + f64::from(place % 11), 1.0 + f64::from(place / 11)) };
+    let added = (0..60).take_while(|place| {
+        super::edit(world, Edit::Things(Changes::adding(world, vec![big(*place)], Vec::new()))).is_ok()
+    });
+    assert_eq!(added.count(), (0.85 * 96.0 / PI) as usize);
+    save_as(world, &folder.path().join("full.toml"), Moment::Present);
+}
+
+#[test]
+fn an_obstacle_that_is_pushed_during_play_hits_like_a_bat_and_one_that_is_placed_does_not() {
+    for (push_steps, speed) in [(Some(10.0), 2.0 * 6.0), (None, 0.0)] {
+        let world = &mut world_with("empty", &["physics.gravity=[0, 0]"]);
+        add_balls(world, vec![ball_at(2.5, 4.0)]);
+        let wall = Segment { restitution: 1.0, ..Segment::new(DVec2::new(2.0, 0.0), DVec2::new(2.0, 8.0)) };
+        let wall = draw(world, wall).parts(world).remove(0);
+        play(world, 1);
+        let pushed = Changes::to_parts(vec![Similarity::shift(DVec2::X).part(&wall)]);
+        make(world, Edit::Things(Changes { push_steps, ..pushed }));
+        play(world, 12);
+        assert!((balls(world)[0].velocity.x - speed).abs() < 1e-9, "{:?}", balls(world)[0]);
+    }
+}
+
+#[test]
+fn traces_have_the_textbook_apex_and_range_and_outlast_a_restart() {
+    let world = &mut world_with("projectiles", &[]);
+    play(world, 120);
+    restart(world);
+    let seen: Vec<_> = world.resource::<Traces>().seen(0.0).collect();
+    assert!(seen.len() == 6 && seen.iter().all(|seen| seen.is_earlier));
+    for degrees in [30.0_f64, 45.0, 60.0] {
+        let (range, apex) =
+            (100.0 * (2.0 * degrees).to_radians().sin() / 9.81, 50.0 * degrees.to_radians().sin().powi(2) / 9.81);
+        let is_it = |seen: &measure::traces::Seen| {
+            let [top, end] = [seen.apex, seen.landing].map(|point| point.unwrap() - seen.trace.start);
+            (top.y - apex).abs() < 1e-4 && (end.x - range).abs() < 1e-4
+        };
+        assert_eq!(seen.iter().filter(|seen| is_it(seen)).count(), 1, "{degrees}°");
+    }
+}
+
+#[test]
+fn a_ball_in_flight_shows_g_as_its_acceleration_and_no_spike_at_a_bounce() {
+    let world = &mut world_with("drop", &[]);
+    play(world, 150);
+    let history = world.resource::<History>();
+    let known: Vec<_> =
+        history.motions.of(BallId(0)).map(|sample| sample.acceleration.y).filter(|ay| !ay.is_nan()).collect();
+    assert!(history.tally.impacts > 0 && known.len() > 140 && known.iter().all(|ay| (ay + 9.81).abs() < 1e-9));
 }
 
 #[test]
@@ -200,7 +367,9 @@ fn saving_and_reopening_gives_back_everything_exactly() {
         let (world, path) = (&mut world_with(scene, &[]), folder.path().join("mein Trichter é.toml"));
         play(world, 100);
         edit(world, |scene| scene.physics.air_drag = 0.1 + 0.2);
-        save(world, &path).unwrap();
+        let saved = capture(world);
+        save_as(world, &path, Moment::Present);
+        assert!(balls(world) == saved.balls);
         let reopened = &mut world_with("room", &[]);
         open(reopened, Source::File(path), Vec::new()).unwrap();
         assert!(capture(reopened) == capture(world), "{scene}");
@@ -226,9 +395,8 @@ fn a_changed_file_is_reloaded_unless_it_is_invalid() {
 #[test]
 fn a_wall_cannot_be_closed_on_more_balls_than_fit() {
     let world = &mut world_with("many-balls", &[]);
-    let mut scene = world.resource::<Scene>().clone();
-    scene.room.width = 5.0;
-    assert!(act(world, Action::SetScene(Box::new(scene))).unwrap_err().problem.starts_with("more balls than fit"));
+    let narrow = Edit::Room(Room { width: 5.0, ..*world.resource() });
+    assert!(super::edit(world, narrow).unwrap_err().problem.starts_with("more balls than fit"));
     assert_eq!(world.resource::<Room>().width, 36.0);
 }
 
@@ -237,7 +405,7 @@ fn pressure_follows_the_hard_disc_equation_of_state() {
     for fill in ["scatter.max_fill=0.1", "scatter.max_fill=0.3"] {
         let world = &mut world_with("gas", &["scatter.count=3000", fill, "scatter.speed=20"]);
         play(world, 120);
-        let readings = (0..6).map(|_| (play(world, 300), latest(world).pressure).1);
+        let readings = (0..6).map(|_| (play(world, 300), latest(world).pressure.unwrap()).1);
         let (measured, room) = (readings.sum::<f64>() / 6.0, world.resource::<Room>());
         // Henderson's equation, for the area and the length of wall that the centres can reach.
         let (side, covered) = (room.width - 2.0, 3000.0 * PI / (room.width * room.width));
@@ -255,14 +423,14 @@ fn halving_a_gas_keeps_its_temperature_and_about_doubles_its_pressure() {
     edit(world, |scene| scene.room.width /= 2.0);
     play(world, 300);
     assert!((latest(world).totals.temperature() / before.totals.temperature() - 1.0).abs() < 1e-6);
-    assert!((1.9..2.4).contains(&(latest(world).pressure / before.pressure)));
+    assert!((1.9..2.4).contains(&(latest(world).pressure.unwrap() / before.pressure.unwrap())));
 }
 
 #[test]
 fn the_pressure_of_a_ball_at_rest_is_its_weight() {
     let world = &mut world_with("throw", &["balls.position=[1, 0.24]", "balls.velocity=[0, 0]"]);
     play(world, 120);
-    assert!((latest(world).pressure * 40.0 / 9.81 - 1.0).abs() < 1e-3);
+    assert!((latest(world).pressure.unwrap() * 40.0 / 9.81 - 1.0).abs() < 1e-3);
 }
 
 #[test]
@@ -290,8 +458,10 @@ fn two_gases_reach_one_temperature_and_maxwells_speeds() {
 #[test]
 fn the_pi_scene_counts_314_impacts() {
     let world = &mut world_with("pi", &[]);
-    play(world, 30 * 60);
-    assert_eq!(world.resource::<History>().tally.impacts, 314);
+    for seconds in [7, 23] {
+        play(world, seconds * 60);
+        assert_eq!(world.resource::<History>().tally.impacts, 314);
+    }
 }
 
 #[test]
@@ -300,6 +470,9 @@ fn the_galton_board_pours_to_its_limit_and_builds_a_bell() {
     let emitter = world.resource::<Scene>().emitters[0];
     play(world, 600);
     assert!((balls(world).len() as f64 / (10.0 * emitter.rate) - 1.0).abs() < 0.05);
+    let in_bins = balls(world).iter().filter(|ball| ball.position.y < 1.0).count();
+    let landed = measure::landed_positions(world).len();
+    assert!(landed <= in_bins && 2 * landed > in_bins, "{landed} of {in_bins}");
     play(world, (60.0 * f64::from(emitter.limit) / emitter.rate) as u64);
     let offsets: Vec<_> = balls(world).iter().map(|ball| ball.position.x - emitter.position.x).collect();
     assert_eq!(offsets.len(), emitter.limit as usize);

@@ -1,52 +1,118 @@
-//! Rewind. The timeline keeps a snapshot now and then, and every action. Any moment is reached by
-//! restoring the snapshot before it and simulating on, which gives the same bits as the first time.
+//! Rewind. The timeline keeps a snapshot now and then, and what each edit did to the run. Any moment is
+//! reached by restoring the snapshot before it and simulating on, which gives the same bits as the first time.
 
-use super::Action;
 use super::snapshot::Snapshot;
 use crate::measure::History;
-use crate::physics::{PhysicsStep, Playback, SolverMemory};
+use crate::physics::{PhysicsStep, Playback, Position, SolverMemory, Spin, Velocity};
+use crate::scene::{self, Ball, BallId, Scene};
+use bevy::math::DVec2;
 use bevy::prelude::*;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// The most bytes that are kept. The oldest moments go first.
-const BUDGET: usize = 256 << 20;
+pub(super) const BUDGET: usize = 256 << 20;
 /// The most steps that are kept: two minutes.
 const LONGEST: u64 = 7200;
 
-#[derive(Resource, Default)]
+/// What an edit does to the run.
+pub(super) enum Action {
+    SetScene { scene: Box<Scene>, push_steps: Option<f64> },
+    ChangeBalls { put: Vec<(BallId, Ball)>, erased: Vec<BallId> },
+    ScaleSpeeds(f64),
+}
+
+/// Its snapshots and actions are shared with the copies that undo keeps.
+#[derive(Resource, Clone, Default)]
 pub struct Timeline {
     /// Each is from before the actions of its moment.
-    snapshots: VecDeque<Snapshot>,
+    snapshots: VecDeque<Arc<Snapshot>>,
     /// Each with the number of steps that had been taken.
-    actions: VecDeque<(u64, Action)>,
+    actions: VecDeque<(u64, Arc<Action>)>,
     /// The latest moment that has been played.
     end: u64,
+    /// Roughly the bytes of both lists.
+    size: usize,
+    is_edited: bool,
+    /// Balls have been added, changed or erased in this run and not in the set-up.
+    pub has_loose_balls: bool,
 }
 
 fn now(world: &World) -> u64 {
     world.resource::<SolverMemory>().steps()
 }
 
+impl Action {
+    fn size(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::SetScene { scene, .. } => scene.size(),
+                Self::ChangeBalls { put, erased } => size_of_val(&put[..]) + size_of_val(&erased[..]),
+                Self::ScaleSpeeds(_) => 0,
+            }
+    }
+
+    fn apply(&self, world: &mut World) {
+        match self {
+            Self::SetScene { scene, push_steps } => {
+                let old = std::mem::replace(&mut *world.resource_mut::<Scene>(), (**scene).clone());
+                let factor = (scene.room.size() / old.room.size()).min(DVec2::ONE);
+                let mut balls = world.query::<&mut Position>();
+                let is_squeezed = factor != DVec2::ONE && balls.iter(world).any(|ball| !scene.room.contains(ball.0));
+                if is_squeezed && scene.is_free_gas() {
+                    balls.iter_mut(world).for_each(|mut position| position.0 *= factor);
+                }
+                scene::sync_settings(world, *push_steps);
+            }
+            Self::ChangeBalls { put, erased } => scene::change_balls(world, put, erased),
+            Self::ScaleSpeeds(factor) => {
+                for (mut velocity, mut spin) in world.query::<(&mut Velocity, &mut Spin)>().iter_mut(world) {
+                    velocity.0 *= factor;
+                    spin.0 *= factor;
+                }
+            }
+        }
+    }
+}
+
 impl Timeline {
     pub(super) fn reset(world: &mut World) {
-        let timeline = Self { snapshots: [Snapshot::take(world)].into(), actions: default(), end: now(world) };
+        let mut timeline = Self { end: now(world), ..default() };
+        timeline.push_snapshot(Snapshot::take(world));
         world.insert_resource(timeline);
     }
 
     /// The first and the last step that can be gone to.
     pub fn range(&self) -> (u64, u64) {
-        (self.snapshots.front().map_or(0, Snapshot::step), self.end)
+        (self.snapshots.front().map_or(0, |first| first.step()), self.end)
     }
 
     /// The latest moment up to `step` that takes no simulating to reach.
     pub fn nearest_snapshot(&self, step: u64) -> u64 {
-        self.snapshots.iter().map(Snapshot::step).rfind(|at| *at <= step).unwrap_or(self.range().0)
+        self.snapshots.iter().map(|snapshot| snapshot.step()).rfind(|at| *at <= step).unwrap_or(self.range().0)
     }
 
-    /// Roughly the bytes that are kept.
-    pub fn size(&self) -> usize {
-        self.snapshots.iter().map(Snapshot::size).sum::<usize>()
-            + self.actions.iter().map(|(_, action)| action.size()).sum::<usize>()
+    pub(super) fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Whether the run has been edited, and has not taken a step.
+    pub(super) fn is_edited_start(&self) -> bool {
+        self.end == 0 && self.is_edited
+    }
+
+    pub(super) fn has_actions_after(&self, step: u64) -> bool {
+        self.actions.back().is_some_and(|(at, _)| *at > step)
+    }
+
+    /// As much of it around `step` as fits in `budget` bytes, if any does.
+    pub(super) fn recent(&self, budget: usize, step: u64) -> Option<Self> {
+        let mut recent = self.clone();
+        if recent.size > budget {
+            recent.drop_future(step);
+            recent.trim(budget);
+        }
+        (recent.size <= budget).then_some(recent)
     }
 
     /// Steps between snapshots. Large scenes have fewer, so that the budget still spans some seconds.
@@ -54,13 +120,27 @@ impl Timeline {
         self.snapshots.back().map_or(0, |last| last.ball_count() as u64 / 1500).clamp(15, 120)
     }
 
-    fn trim(&mut self) {
-        let mut size = self.size();
-        while self.snapshots.len() > 1 && (size > BUDGET || self.end - self.snapshots[1].step() >= LONGEST) {
-            size -= self.snapshots.pop_front().map_or(0, |oldest| oldest.size());
+    fn push_snapshot(&mut self, snapshot: Snapshot) {
+        self.size += snapshot.size();
+        self.snapshots.push_back(Arc::new(snapshot));
+    }
+
+    fn drop_future(&mut self, step: u64) {
+        while let Some(snapshot) = self.snapshots.pop_back_if(|snapshot| snapshot.step() > step) {
+            self.size -= snapshot.size();
+        }
+        while let Some((_, action)) = self.actions.pop_back_if(|(at, _)| *at > step) {
+            self.size -= action.size();
+        }
+        self.end = step;
+    }
+
+    fn trim(&mut self, budget: usize) {
+        while self.snapshots.len() > 1 && (self.size > budget || self.end - self.snapshots[1].step() >= LONGEST) {
+            self.size -= self.snapshots.pop_front().map_or(0, |oldest| oldest.size());
             let start = self.range().0;
             while let Some((_, action)) = self.actions.pop_front_if(|(step, _)| *step < start) {
-                size -= action.size();
+                self.size -= action.size();
             }
         }
     }
@@ -76,15 +156,24 @@ impl Timeline {
 }
 
 /// Applies an action and notes it. What had been played after the present no longer happens.
-pub(super) fn perform(world: &mut World, action: Action) -> Option<Action> {
-    let (inverse, step) = (action.apply(world), now(world));
-    let timeline = &mut *world.resource_mut::<Timeline>();
-    timeline.snapshots.retain(|snapshot| snapshot.step() <= step);
-    timeline.actions.truncate(timeline.actions.partition_point(|(at, _)| *at <= step));
-    timeline.actions.push_back((step, action));
-    timeline.end = step;
+pub(super) fn perform(world: &mut World, action: Action) {
+    action.apply(world);
     History::sample(world);
-    inverse
+    let step = now(world);
+    world.resource_scope(|world, mut timeline: Mut<Timeline>| {
+        timeline.drop_future(step);
+        timeline.size += action.size();
+        timeline.actions.push_back((step, Arc::new(action)));
+        // Many edits in one pause can outweigh the state that they lead to. Then the timeline starts from that.
+        let since = timeline.snapshots.back().map_or(0, |last| last.step());
+        let actions = timeline.actions.iter().rev().take_while(|(at, _)| *at >= since);
+        if timeline.size > BUDGET && actions.map(|(_, action)| action.size()).sum::<usize>() > BUDGET / 4 {
+            *timeline = Timeline { end: step, has_loose_balls: timeline.has_loose_balls, ..default() };
+            timeline.push_snapshot(Snapshot::take(world));
+        }
+        timeline.is_edited = true;
+        timeline.trim(BUDGET);
+    });
 }
 
 pub(super) fn after_step(world: &mut World) {
@@ -95,8 +184,8 @@ pub(super) fn after_step(world: &mut World) {
         }
         timeline.end = step;
         if timeline.snapshots.back().is_none_or(|last| step - last.step() >= timeline.interval()) {
-            timeline.snapshots.push_back(Snapshot::take(world));
-            timeline.trim();
+            timeline.push_snapshot(Snapshot::take(world));
+            timeline.trim(BUDGET);
         }
     });
 }

@@ -1,54 +1,74 @@
 //! Dialogs for opening, saving and exporting, and the question before quitting.
 
-use super::Interface;
-use crate::output::Output;
-use crate::physics::Playback;
+use super::form::Form;
+use super::{Request, Requests, theme};
+use crate::physics::{Playback, SolverMemory};
 use crate::scene::Source;
-use crate::session::{self, Session};
+use crate::session::{Document, Moment, Saving, Timeline};
 use bevy::prelude::World;
-use bevy_egui::egui;
+use bevy_egui::egui::{self, TextEdit, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 use std::path::{Path, PathBuf};
 
 /// What a file is being chosen for.
 pub enum Purpose {
     Open,
-    Save,
-    SaveAndQuit,
+    Save {
+        saving: Box<Saving>,
+        then_quit: bool,
+    },
     /// A table, with the name to suggest. It is what was on screen when the user asked.
-    Export(&'static str, String),
+    Export {
+        name: &'static str,
+        table: String,
+    },
+}
+
+enum Dialog {
+    Quit,
+    WhatToSave { saving: Saving, then_quit: bool },
+    File(Box<FileDialog>, Purpose),
 }
 
 #[derive(Default)]
 pub struct Files {
-    dialog: Option<(FileDialog, Purpose)>,
-    /// Where the user last chose a file.
-    folder: Option<PathBuf>,
-    asks_to_quit: bool,
-    /// The scene was playing when the dialog opened, and goes on when it closes.
+    dialog: Option<Dialog>,
+    /// The scene was playing when the first dialog opened, and goes on when the last closes.
     resumes: bool,
 }
 
 impl Files {
     pub fn is_open(&self) -> bool {
-        self.dialog.is_some() || self.asks_to_quit
+        self.dialog.is_some()
     }
 
-    pub fn ask(&mut self, purpose: Purpose, world: &mut World) {
-        self.resumes |= !std::mem::replace(&mut world.resource_mut::<Playback>().paused, true);
-        let session = world.resource::<Session>();
-        let (own_folder, own_name) = match &session.source {
-            Source::File(path) => {
-                (std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)), session.title())
-            }
-            Source::BuiltIn(name) => (None, format!("my-{name}.toml")),
-        };
-        let folder = self.folder.clone().or(own_folder).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    pub fn will_resume(&self) -> bool {
+        self.resumes
+    }
+
+    pub fn pause(&mut self, playback: &mut Playback) {
+        self.resumes |= !std::mem::replace(&mut playback.paused, true);
+    }
+
+    pub fn ask_to_quit(&mut self, playback: &mut Playback) {
+        self.pause(playback);
+        self.dialog = Some(Dialog::Quit);
+    }
+
+    pub fn ask_what_to_save(&mut self, saving: Saving, then_quit: bool, playback: &mut Playback) {
+        self.pause(playback);
+        self.dialog = Some(Dialog::WhatToSave { saving, then_quit });
+    }
+
+    pub fn choose(&mut self, purpose: Purpose, document: &Document, last_folder: Option<PathBuf>) {
+        let own_file = if let Source::File(path) = &document.source { std::path::absolute(path).ok() } else { None };
+        let folder = own_file.as_deref().and_then(Path::parent).map(Path::to_owned).or(last_folder);
+        let folder = folder.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok());
         let dialog = FileDialog::new()
-            .initial_directory(folder)
+            .initial_directory(folder.unwrap_or_default())
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
             .load_via_thread(false);
-        let saving = |dialog: FileDialog, title, name: &str, (kind, extension)| {
+        let writing = |dialog: FileDialog, title, name: &str, (kind, extension)| {
             let mut dialog = dialog
                 .title(title)
                 .default_file_name(name)
@@ -58,8 +78,10 @@ impl Files {
             dialog
         };
         let dialog = match &purpose {
-            Purpose::Save | Purpose::SaveAndQuit => saving(dialog, "Save the scene", &own_name, ("Scene", "toml")),
-            Purpose::Export(name, _) => saving(dialog, "Export a table", &format!("{name}.csv"), ("Table", "csv")),
+            Purpose::Save { saving, .. } => {
+                writing(dialog, "Save the scene", &file_name(document, saving), ("Scene", "toml"))
+            }
+            Purpose::Export { name, .. } => writing(dialog, "Export a table", &format!("{name}.csv"), ("Table", "csv")),
             Purpose::Open => {
                 let mut dialog = dialog
                     .title("Open a scene")
@@ -69,57 +91,125 @@ impl Files {
                 dialog
             }
         };
-        self.dialog = Some((dialog, purpose));
+        self.dialog = Some(Dialog::File(Box::new(dialog), purpose));
     }
-}
 
-impl Interface {
-    pub(super) fn ask_to_quit(&mut self, world: &World) {
-        self.files.asks_to_quit = world.resource::<Session>().unsaved;
-        self.wants_to_quit = !self.files.asks_to_quit;
-    }
-}
-
-pub fn show(interface: &mut Interface, ctx: &egui::Context, world: &mut World) {
-    if let Some(path) = ctx.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
-        interface.open(world, Source::File(path));
-    }
-    if interface.files.asks_to_quit {
-        return confirm_quit(interface, ctx, world);
-    }
-    let Some((mut dialog, purpose)) = interface.files.dialog.take() else { return };
-    dialog.update(ctx);
-    if *dialog.state() == DialogState::Open {
-        return interface.files.dialog = Some((dialog, purpose));
-    }
-    world.resource_mut::<Playback>().paused &= !std::mem::take(&mut interface.files.resumes);
-    let Some(path) = dialog.take_picked() else { return };
-    interface.files.folder = path.parent().map(Path::to_owned);
-    let written = match &purpose {
-        Purpose::Open => return interface.open(world, Source::File(path)),
-        Purpose::Save | Purpose::SaveAndQuit => session::save(world, &path),
-        Purpose::Export(_, table) => {
-            Output::write_file(&path, |out| out.write_all(table.as_bytes())).map_err(|error| error.to_string())
+    pub fn show(&mut self, ctx: &egui::Context, world: &World, out: &mut Requests) {
+        if let Some(path) = ctx.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+            out.send(Request::Open(Source::File(path)));
         }
-    };
-    interface.wants_to_quit = written.is_ok() && matches!(purpose, Purpose::SaveAndQuit);
-    interface.report(written.map(|()| format!("Saved {}", path.display())));
+        let modal = |name: &str| egui::Modal::new(name.to_owned().into()).frame(theme::dialog(ctx));
+        let is_open = match &mut self.dialog {
+            None => return out.send_if(std::mem::take(&mut self.resumes), Request::SetPaused(false)),
+            Some(Dialog::Quit) => !modal("quit").show(ctx, |ui| confirm_quit(ui, out)).should_close(),
+            Some(Dialog::WhatToSave { saving, then_quit }) => {
+                !modal("save").show(ctx, |ui| what_to_save(ui, saving, *then_quit, world, out)).should_close()
+            }
+            Some(Dialog::File(dialog, _)) => {
+                let config = dialog.config_mut();
+                config.max_size = Some(ctx.content_rect().size() - egui::vec2(20.0, 50.0));
+                config.min_size.x = 280.0;
+                config.show_left_panel = ctx.content_rect().width() > 600.0;
+                *dialog.update(ctx).state() == DialogState::Open
+            }
+        };
+        if let Some(Dialog::File(mut dialog, purpose)) = self.dialog.take_if(|_| !is_open)
+            && let Some(path) = dialog.take_picked()
+        {
+            // A scene that is opened says for itself whether it plays.
+            out.send_if(std::mem::take(&mut self.resumes), Request::SetPaused(false));
+            out.send(Request::UseFile(purpose, path));
+        }
+    }
 }
 
-fn confirm_quit(interface: &mut Interface, ctx: &egui::Context, world: &mut World) {
-    let modal = egui::Modal::new("quit".into()).show(ctx, |ui| {
-        ui.heading("Save what you have drawn?");
-        ui.add_space(6.0);
-        ui.horizontal(|ui| {
-            if ui.button("Save and quit").clicked() {
-                interface.files.ask(Purpose::SaveAndQuit, world);
-                ui.close();
-            }
-            interface.wants_to_quit = ui.button("Quit without saving").clicked();
-            if ui.button("Cancel").clicked() {
-                ui.close();
-            }
-        });
+/// The open file's name, or one made from a new title, or from the built-in scene's name.
+fn file_name(document: &Document, saving: &Saving) -> String {
+    let words: Vec<_> =
+        saving.title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    match document.source {
+        Source::File(_) => document.name(),
+        Source::BuiltIn(name) if words.is_empty() || saving.title == document.original().title => {
+            format!("my-{name}.toml")
+        }
+        Source::BuiltIn(_) => format!("{}.toml", words[..words.len().min(8)].join("-").to_lowercase()),
+    }
+}
+
+fn confirm_quit(ui: &mut Ui, out: &mut Requests) {
+    ui.set_width(300.0);
+    ui.heading("Save your work?");
+    ui.label("This scene has changes that are in no file.");
+    ui.add_space(6.0);
+    ui.horizontal_wrapped(|ui| {
+        let answers = [
+            (theme::main_button(ui, "Save and quit"), Some(Request::AskToSave { then_quit: true })),
+            (ui.button("Quit without saving"), Some(Request::QuitWithoutSaving)),
+            (ui.button("Cancel"), None),
+        ];
+        for (_, request) in answers.into_iter().filter(|(button, _)| button.clicked()) {
+            request.into_iter().for_each(|request| out.send(request));
+            ui.close();
+        }
     });
-    interface.files.asks_to_quit = !modal.should_close();
+}
+
+fn what_to_save(ui: &mut Ui, saving: &mut Saving, then_quit: bool, world: &World, out: &mut Requests) {
+    ui.set_width((ui.ctx().content_rect().width() - 60.0).min(420.0));
+    ui.heading("Save the scene");
+    let is_typing_lines =
+        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 130.0).show(ui, |ui| {
+            let label = ui.weak("Title");
+            ui.add(TextEdit::singleline(&mut saving.title).desired_width(f32::INFINITY)).labelled_by(label.id);
+            let mut is_typing_lines = false;
+            for (name, text) in [("Description", &mut saving.description), ("What to try", &mut saving.hint)] {
+                let label = ui.weak(name);
+                let edit = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY);
+                is_typing_lines |= ui.add(edit).labelled_by(label.id).has_focus();
+            }
+            ui.add_space(4.0);
+            moment(ui, saving, world);
+            is_typing_lines
+        });
+    ui.add_space(6.0);
+
+    let document = world.resource::<Document>();
+    let own_file = if let Source::File(path) = &document.source { document.is_own_file.then_some(path) } else { None };
+    let has_entered =
+        !is_typing_lines.inner && ui.input_mut(|input| input.consume_key(Default::default(), egui::Key::Enter));
+    let purpose = || Purpose::Save { saving: Box::new(saving.clone()), then_quit };
+    ui.horizontal_wrapped(|ui| {
+        let mut request = None;
+        if let Some(path) = own_file {
+            let is_chosen = theme::main_button(ui, &format!("Save {}", document.name())).clicked() || has_entered;
+            request = is_chosen.then(|| Request::UseFile(purpose(), path.clone()));
+        }
+        let save_as = if own_file.is_some() { ui.button("Save as…") } else { theme::main_button(ui, "Save as…") };
+        if save_as.clicked() || has_entered && own_file.is_none() {
+            request = Some(Request::ChooseFile(purpose()));
+        }
+        if ui.button("Cancel").clicked() || request.is_some() {
+            request.into_iter().for_each(|request| out.send(request));
+            ui.close();
+        }
+    });
+}
+
+fn moment(ui: &mut Ui, saving: &mut Saving, world: &World) {
+    let mut form = Form::default();
+    let time = world.resource::<SolverMemory>().time();
+    if time > 0.0 {
+        let moments = [
+            (Moment::Start, "The start", "what Restart gives"),
+            (Moment::Present, "This moment", "every ball where it is now"),
+        ];
+        form.choice(ui, "Begin from", &mut saving.moment, &moments);
+        ui.weak(match (saving.moment, world.resource::<Timeline>().has_loose_balls) {
+            (Moment::Start, false) => "The scene begins as it does after Restart.".into(),
+            (Moment::Start, true) => "Balls that you added or erased during play are only in This moment.".into(),
+            (Moment::Present, _) => format!("The balls as they are at {time:.2} s become the start, here too."),
+        });
+    }
+    form.switch(ui, "Open paused", "The scene waits for Play when it is opened", &mut saving.window.paused);
+    ui.weak("The view and the open instrument are kept too.");
 }

@@ -1,6 +1,9 @@
 //! Rows of labelled values. Every number has a unit and a tooltip, and can be typed.
 
-use crate::measure::{significant, to_digits};
+use super::{Request, Requests, theme};
+use crate::measure::to_digits;
+use crate::physics::direction;
+use crate::scene::tidy;
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Response, Ui, vec2};
 use std::ops::RangeInclusive;
@@ -39,6 +42,45 @@ pub fn row(ui: &mut Ui, name: &str, tip: &str, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
+pub fn section(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
+    egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(open).show_unindented(ui, contents);
+}
+
+/// A small heading over a group of rows.
+pub fn caption(ui: &mut Ui, title: &str) {
+    ui.add_space(2.0);
+    ui.separator();
+    ui.label(egui::RichText::new(title).color(theme::colours(ui).weak_text));
+}
+
+/// Buttons in a row, of which some may be on. It returns the one that was clicked.
+pub fn chips<'a>(ui: &mut Ui, chips: impl IntoIterator<Item = (&'a str, &'a str, bool)>) -> Option<usize> {
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 7.0;
+        for (place, (name, tip, is_on)) in chips.into_iter().enumerate() {
+            if ui.add(egui::Button::new(name).selected(is_on)).on_hover_text(tip).clicked() {
+                clicked = Some(place);
+            }
+        }
+    });
+    clicked
+}
+
+/// It says whether it was clicked.
+pub fn checkbox(ui: &mut Ui, name: &str, tip: &str, value: &mut bool) -> bool {
+    let squared = |ui: &mut Ui| {
+        // With a button's corners, so small a box would be round.
+        let widgets = &mut ui.visuals_mut().widgets;
+        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            state.corner_radius = 3.into();
+        }
+        ui.checkbox(value, name).on_hover_text(tip).changed()
+    };
+    ui.scope(squared).inner
+}
+
 /// A measured value.
 pub fn reading(ui: &mut Ui, Words(name, unit, tip): Words, value: impl Into<String>) {
     row(ui, name, tip, |ui| {
@@ -48,13 +90,32 @@ pub fn reading(ui: &mut Ui, Words(name, unit, tip): Words, value: impl Into<Stri
 }
 
 /// What is left of a sum that cancels is rounding, not news.
-fn clean(value: f64) -> f64 {
-    if value.abs() < 1e-12 { 0.0 } else { value }
+pub fn clean(value: f64) -> f64 {
+    if value.abs() < 1e-10 { 0.0 } else { value }
 }
 
-/// A vector as a person reads it.
+/// A measured value as a person reads it: five digits, and a large one whole.
+pub fn rounded(value: f64) -> String {
+    match value.abs() {
+        size if (1e5..1e9).contains(&size) => {
+            format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(size.round() as u64))
+        }
+        _ => to_digits(clean(value), 5),
+    }
+}
+
 pub fn pair(value: DVec2) -> String {
-    format!("({}, {})", significant(clean(value.x)), significant(clean(value.y)))
+    format!("({}, {})", rounded(value.x), rounded(value.y))
+}
+
+/// The vector of a length, at an angle from +x in degrees. Along an axis it is exactly that.
+pub fn polar(length: f64, degrees: f64) -> DVec2 {
+    (direction(degrees.to_radians()) * length).map(tidy)
+}
+
+/// The angle of a vector from +x, in degrees.
+pub fn degrees_of(vector: DVec2) -> f64 {
+    libm::atan2(vector.y, vector.x).to_degrees()
 }
 
 /// A whole number with its thousands apart.
@@ -66,12 +127,15 @@ impl Form {
     /// A box that a number is typed into. It takes effect on Enter, or when it loses the focus.
     pub fn number(&mut self, ui: &mut Ui, Words(name, _, tip): Words, value: &mut f64, width: f32) -> Response {
         let id = ui.id().with(name);
-        let shown = to_digits(clean(*value), if width > FIELD_WIDTH || value.fract() == 0.0 { 6 } else { 4 });
+        let digits = if value.fract() == 0.0 { 7 } else { 4 };
+        // Several things that differ have no number to show.
+        let shown = if value.is_nan() { String::new() } else { to_digits(clean(*value), digits) };
         // The text being typed, and the text that it started from.
         let typing = ui.data_mut(|data| data.remove_temp::<(String, String)>(id));
         let (mut text, before) = typing.unwrap_or((shown.clone(), shown));
         let edit = egui::TextEdit::singleline(&mut text).id(id).desired_width(width).horizontal_align(egui::Align::Max);
-        let mut output = edit.show(ui);
+        let border = egui::Frame::new().fill(theme::colours(ui).well).stroke((1.0, theme::colours(ui).line));
+        let mut output = edit.frame(border.corner_radius(5).inner_margin(egui::Margin::symmetric(4, 2))).show(ui);
         let response = output.response.response.clone();
         ui.ctx().accesskit_node_builder(id, |node| node.set_label(name));
         if response.gained_focus() || response.double_clicked() || response.triple_clicked() {
@@ -86,7 +150,10 @@ impl Form {
             ui.data_mut(|data| data.insert_temp(id, (text, before)));
         } else if text != before && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             match text.trim().replace('−', "-").parse() {
-                Ok(typed) => (*value, self.changed) = (typed, true),
+                Ok(typed) => {
+                    *value = typed;
+                    self.changed = true;
+                }
                 Err(_) => {
                     self.problem = Some(format!("{name}: `{text}` is not a number; write it like 0.5, 20000 or 1e-3"))
                 }
@@ -162,6 +229,46 @@ impl Form {
         });
     }
 
+    /// A number that follows from others. It returns a new one if that has been typed.
+    pub fn derived(&mut self, ui: &mut Ui, words: Words, value: f64) -> Option<f64> {
+        let mut typed = value;
+        self.field(ui, words, &mut typed);
+        (typed.to_bits() != value.to_bits()).then_some(typed)
+    }
+
+    /// The same for a length, which has to be more than zero.
+    pub fn positive(&mut self, ui: &mut Ui, words: Words, value: f64) -> Option<f64> {
+        let typed = self.derived(ui, words, value)?;
+        if typed > 0.0 {
+            return Some(typed);
+        }
+        self.problem = Some(format!("{}: must be more than 0, not {typed}", words.0));
+        None
+    }
+
+    /// The same for a point.
+    pub fn derived_point(&mut self, ui: &mut Ui, words: Words, point: DVec2) -> Option<DVec2> {
+        let mut typed = point;
+        self.vector(ui, words, &mut typed);
+        (typed != point).then_some(typed)
+    }
+
+    /// A velocity as its speed and its direction. If either is typed, it returns what that makes of any velocity.
+    pub fn speed_and_direction(&mut self, ui: &mut Ui, velocity: DVec2) -> Option<impl Fn(DVec2) -> DVec2 + use<>> {
+        // A direction that is typed before any speed waits for one.
+        let id = ui.id().with("direction at rest");
+        let waiting: f64 = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let heading = move |velocity| if velocity == DVec2::ZERO { waiting } else { degrees_of(velocity) };
+        let speed = self.derived(ui, Words("Speed", "m/s", "The size of its velocity"), velocity.length());
+        let words = Words("Direction", "°", "Of its velocity: 0 is to the right, and 90 is straight up");
+        let direction = self.derived(ui, words, heading(velocity));
+        if let Some(degrees) = Some(direction.unwrap_or(heading(velocity))).filter(|degrees| degrees.is_finite()) {
+            ui.data_mut(|data| data.insert_temp(id, degrees));
+        }
+        let change = move |old: DVec2| polar(speed.unwrap_or(old.length()), direction.unwrap_or(heading(old)));
+        speed.or(direction).map(|_| change)
+    }
+
     /// Two numbers side by side, which a screen reader tells apart by `parts`.
     pub fn two(&mut self, ui: &mut Ui, Words(name, unit, tip): Words, parts: [&str; 2], values: [&mut f64; 2]) {
         row(ui, name, tip, |ui| {
@@ -179,25 +286,26 @@ impl Form {
 
     pub fn choice<T: PartialEq + Copy>(&mut self, ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str, &str)]) {
         let tip = options.iter().map(|(_, name, tip)| format!("{name}: {tip}")).collect::<Vec<_>>().join("\n");
-        row(ui, name, &tip, |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().button_padding.x = 6.0;
-            for (option, name, tip) in options {
-                self.changed |= ui.selectable_value(value, *option, *name).on_hover_text(*tip).changed();
-            }
-        });
+        row(ui, name, &tip, |ui| self.options(ui, value, options));
+    }
+
+    /// The buttons of a choice, with no label.
+    pub fn options<T: PartialEq + Copy>(&mut self, ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        for (option, name, tip) in options {
+            self.changed |= ui.selectable_value(value, *option, *name).on_hover_text(*tip).changed();
+        }
     }
 
     pub fn switch(&mut self, ui: &mut Ui, name: &str, tip: &str, value: &mut bool) {
-        self.changed |= ui.checkbox(value, name).on_hover_text(tip).changed();
+        self.changed |= checkbox(ui, name, tip, value);
     }
 
     /// Whether there is something to apply. A problem is shown instead.
-    pub fn submit(self, interface: &mut super::Interface) -> bool {
-        match self.problem {
-            Some(problem) => interface.check(Err(problem)),
-            None => return self.changed,
-        }
-        false
+    pub fn submit(self, out: &mut Requests) -> bool {
+        let is_ready = self.changed && self.problem.is_none();
+        self.problem.into_iter().for_each(|problem| out.send(Request::Complain(problem)));
+        is_ready
     }
 }

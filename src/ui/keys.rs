@@ -1,111 +1,140 @@
 //! The keyboard, and the list of its keys.
 
-use super::Interface;
 use super::files::Purpose;
-use super::recording::Request;
-use super::tools::Tool;
-use crate::measure::Followed;
-use crate::physics::{Playback, SolverMemory};
-use crate::scene::{BUILT_IN, Source};
-use crate::session::{self, Action};
+use super::recording::Shot;
+use super::settings::TEXT_STEP;
+use super::tools::{self, TOOLS};
+use super::top_bar::FAVOURITES;
+use super::{Request, Requests, theme};
+use crate::physics::Playback;
+use crate::scene::Source;
 use bevy::prelude::World;
-use bevy_egui::egui::{self, Key, Modifiers};
+use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
-const LIST: [(&str, &str); 17] = [
+/// `Ctrl` stands for the platform's command key.
+const LIST: [(&str, &str); 22] = [
     ("Space", "play or pause"),
     ("Left, Right", "one step back or on"),
     ("R", "restart"),
     ("1, 2, 3", "room, stairs, many balls"),
-    ("A G S E L O M", "the tools, in the order of the bar"),
+    ("A, G, L…", "a tool, as its tooltip says"),
     ("Scroll", "zoom at the cursor"),
     ("Right drag", "pan"),
-    ("Right click", "select a ball"),
-    ("Delete", "erase the selected ball"),
-    ("Esc", "select nothing"),
+    ("Right click", "select, with any tool"),
+    ("Shift+click", "add to the selection"),
+    ("Alt+drag", "do not snap"),
+    ("Ctrl+A", "select all"),
+    ("Ctrl+D", "duplicate the selection"),
+    ("Delete", "delete it"),
+    ("Esc", "stop drawing, or select nothing"),
     ("F", "fit the room"),
     ("I", "show or hide the instruments"),
     ("H", "hide or show the panels"),
     ("P, V", "take a picture; start or stop a clip"),
     ("Ctrl+Z, Ctrl+Y", "undo, redo"),
     ("Ctrl+O, Ctrl+S", "open, save"),
+    ("Ctrl+plus, minus, 0", "larger, smaller or usual text"),
     ("F1", "this list"),
 ];
 
-pub fn handle(interface: &mut Interface, ctx: &egui::Context, world: &mut World) {
-    if interface.control_just_released {
-        ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
-    }
-    if ctx.text_edit_focused() || interface.files.is_open() {
-        return;
-    }
-    // A widget that was reached with Tab keeps the keys that work it.
-    let widget_has_keys = ctx.egui_wants_keyboard_input();
-    for event in ctx.input(|input| input.events.clone()) {
-        let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
-        let steps = matches!(key, Key::ArrowLeft | Key::ArrowRight);
-        if modifiers.command || interface.control_just_released {
-            shortcut(interface, world, key, modifiers);
-        } else if !(modifiers.alt || repeat && !steps || widget_has_keys && (steps || key == Key::Space)) {
-            press(interface, world, key);
-        }
-    }
+#[derive(Default)]
+pub struct Keys {
+    pub is_list_open: bool,
+    /// Key events carry the modifiers of the end of their frame, and in a slow one Ctrl may be up again.
+    pub command_just_released: bool,
 }
 
-fn shortcut(interface: &mut Interface, world: &mut World, key: Key, modifiers: Modifiers) {
-    match key {
-        Key::Z if !modifiers.shift => session::undo(world),
-        Key::Z | Key::Y => session::redo(world),
-        Key::O => interface.files.ask(Purpose::Open, world),
-        Key::S => interface.files.ask(Purpose::Save, world),
-        Key::Q => interface.ask_to_quit(world),
-        _ => {}
-    }
+fn command_name(ctx: &egui::Context) -> &'static str {
+    if ctx.os().is_mac() { "Cmd" } else { "Ctrl" }
 }
 
-fn press(interface: &mut Interface, world: &mut World, key: Key) {
-    if let Some(scene) = [Key::Num1, Key::Num2, Key::Num3].iter().position(|digit| *digit == key) {
-        return interface.open(world, Source::BuiltIn(BUILT_IN[scene].0));
-    }
-    if let Some((tool, ..)) = Tool::ALL.iter().find(|(_, _, own, _)| *own == key) {
-        return interface.tools.choose(*tool);
-    }
-    match key {
-        Key::Space => world.resource_mut::<Playback>().paused ^= true,
-        Key::ArrowRight => world.resource_mut::<Playback>().step_once(),
-        Key::ArrowLeft => session::seek(world, world.resource::<SolverMemory>().steps().saturating_sub(1)),
-        Key::R => interface.restart(world),
-        Key::F => interface.framing = Default::default(),
-        Key::I => super::instruments::toggle(interface, world),
-        Key::H => {
-            interface.hidden ^= true;
-            interface.notice = None;
-            if interface.hidden {
-                interface.report(Ok::<_, String>("H brings the panels back."));
-            }
-        }
-        Key::P => interface.request = Some(Request::Picture),
-        Key::V => interface.request = Some(Request::ToggleClip),
-        Key::F1 => interface.shows_keys ^= true,
-        Key::Escape if interface.shows_keys => interface.shows_keys = false,
-        Key::Escape => Followed::choose(world, None),
-        Key::Delete | Key::Backspace => {
-            if let Some((id, _)) = Followed::find(world) {
-                interface.act(world, Action::Erase(vec![id]));
-            }
-        }
-        _ => {}
-    }
+/// A shortcut as this platform writes it, such as Ctrl+S or Cmd+S.
+pub fn with_command(ui: &Ui, key: Key) -> String {
+    format!("{}+{}", command_name(ui.ctx()), key.name())
 }
 
-pub fn show_list(interface: &mut Interface, ctx: &egui::Context) {
-    let window = egui::Window::new("Keys").open(&mut interface.shows_keys).collapsible(false).resizable(false);
-    window.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).show(ctx, |ui| {
-        egui::Grid::new("keys").spacing([24.0, 0.0]).show(ui, |ui| {
-            for (keys, meaning) in LIST {
-                ui.colored_label(super::theme::ACCENT, keys);
-                ui.label(meaning);
-                ui.end_row();
-            }
+impl Keys {
+    pub fn read(&mut self, ctx: &egui::Context, world: &World, is_in_dialog: bool, out: &mut Requests) {
+        if self.command_just_released {
+            ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+        }
+        let is_busy = is_in_dialog || ctx.text_edit_focused();
+        // A widget that was reached with Tab keeps the keys that work it.
+        let widget_has_keys = ctx.egui_wants_keyboard_input();
+        for event in ctx.input(|input| input.events.clone()) {
+            let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
+            let steps = matches!(key, Key::ArrowLeft | Key::ArrowRight);
+            let works_a_widget = widget_has_keys && (steps || matches!(key, Key::Space | Key::Enter));
+            let request = if modifiers.command || self.command_just_released {
+                text_size(key).or_else(|| shortcut(key, modifiers, world).filter(|_| !is_busy))
+            } else if is_busy || modifiers.alt || repeat && !steps || works_a_widget {
+                None
+            } else if key == Key::Escape && self.is_list_open {
+                Some(Request::ToggleKeys)
+            } else {
+                plain(key, world)
+            };
+            request.into_iter().for_each(|request| out.send(request));
+        }
+    }
+
+    pub fn show_list(&mut self, ctx: &egui::Context) {
+        let window =
+            egui::Window::new("Keys and mouse").open(&mut self.is_list_open).collapsible(false).resizable(false);
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).show(ctx, |ui| {
+            egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - 80.0).show(ui, |ui| {
+                egui::Grid::new("keys").spacing([16.0, 0.0]).show(ui, |ui| {
+                    for (keys, meaning) in LIST {
+                        ui.colored_label(theme::colours(ui).accent, keys.replace("Ctrl", command_name(ctx)));
+                        ui.label(meaning);
+                        ui.end_row();
+                    }
+                });
+            });
         });
-    });
+    }
+}
+
+fn text_size(key: Key) -> Option<Request> {
+    Some(Request::ScaleText(match key {
+        Key::Plus | Key::Equals => Some(TEXT_STEP),
+        Key::Minus => Some(1.0 / TEXT_STEP),
+        Key::Num0 => None,
+        _ => return None,
+    }))
+}
+
+fn shortcut(key: Key, modifiers: Modifiers, world: &World) -> Option<Request> {
+    Some(match key {
+        Key::Z if !modifiers.shift => Request::Undo,
+        Key::Z | Key::Y => Request::Redo,
+        Key::A => Request::SelectAndInspect(tools::everything(world)),
+        Key::D => Request::Duplicate,
+        Key::O => Request::ChooseFile(Purpose::Open),
+        Key::S => Request::AskToSave { then_quit: false },
+        Key::Q => Request::Quit,
+        _ => return None,
+    })
+}
+
+fn plain(key: Key, world: &World) -> Option<Request> {
+    if let Some(place) = [Key::Num1, Key::Num2, Key::Num3].iter().position(|digit| *digit == key) {
+        return Some(Request::Open(Source::BuiltIn(FAVOURITES[place].0)));
+    }
+    Some(match key {
+        Key::Space => Request::SetPaused(!world.resource::<Playback>().paused),
+        Key::ArrowRight => Request::StepOn,
+        Key::ArrowLeft => Request::StepBack,
+        Key::R => Request::Restart,
+        Key::F => Request::Fit,
+        Key::I => Request::ToggleInstruments,
+        Key::H => Request::ToggleAllPanels,
+        Key::P => Request::Shoot(Shot::Picture),
+        Key::V => Request::Shoot(Shot::ToggleClip),
+        Key::F1 => Request::ToggleKeys,
+        Key::Enter => Request::Finish,
+        Key::Escape => Request::Cancel,
+        Key::Delete | Key::Backspace => Request::Delete,
+        _ => Request::Choose(TOOLS.iter().find(|entry| entry.key == key)?.tool),
+    })
 }

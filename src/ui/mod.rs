@@ -1,21 +1,32 @@
 //! The panels, the mouse tools and the keys.
 //!
+//! Panels and tools only read the world. What the user asks for goes out as a [`Request`], and
+//! `requests.rs` alone carries those out.
+//!
 //! All input comes through egui, the room's too: the room is the widget that is left between the
 //! panels. So nothing done on a panel can reach the world, and tests can drive all of it.
 
 mod canvas;
 mod files;
 mod form;
+mod gallery;
+mod icons;
+mod inspector;
 mod instruments;
 mod keys;
-mod moving;
+mod layout;
+mod notice;
 mod parameters;
+mod performance;
 mod recording;
+mod requests;
 mod scene_panel;
+mod settings;
 mod stopwatch;
 mod theme;
 mod toolbar;
 mod tools;
+mod top_bar;
 mod transport;
 mod window;
 
@@ -24,144 +35,101 @@ mod tests;
 
 pub use window::plugin;
 
-use crate::scene::{Instrument, Scene};
-use crate::session::{self, Action, Hold, Session, Undo};
+use crate::scene::Instrument;
+use crate::session::{self, Document, Hold, Recovery};
 use crate::view::RoomCamera;
 use bevy::prelude::{Resource, World};
-use bevy_egui::egui::{self, Ui};
-use std::fmt::Display;
-
-/// Seconds that good news stays on screen.
-const NEWS_TIME: f64 = 5.0;
+use bevy_egui::egui::Ui;
+use requests::{Request, Requests};
 
 /// All that the interface remembers from frame to frame.
 #[derive(Resource, Default)]
 pub struct Interface {
+    settings: settings::Settings,
     framing: RoomCamera,
-    /// The [`Session::openings`] that the interface is set up for.
-    opening: u32,
-    hidden: bool,
-    shows_keys: bool,
-    /// Key events carry the modifiers of the end of their frame, and in a slow one Ctrl may be up again.
-    control_just_released: bool,
+    /// The [`Document::opening`] that the interface is set up for. It is 0 before the first frame.
+    opening: u64,
+    panels: layout::Panels,
     instrument: Option<Instrument>,
-    notice: Option<Notice>,
+    notice: notice::Notice,
     parameters: parameters::State,
     tools: tools::Tools,
     files: files::Files,
-    stats: transport::Stats,
+    gallery: gallery::Gallery,
+    transport: transport::Transport,
+    performance: performance::Performance,
+    keys: keys::Keys,
     /// What the user has asked the window's recorder for.
-    request: Option<recording::Request>,
+    shot: Option<recording::Shot>,
     is_recording: bool,
     wants_to_quit: bool,
-}
-
-struct Notice {
-    text: String,
-    is_error: bool,
-    /// When it first showed, in egui's seconds.
-    since: Option<f64>,
 }
 
 impl Interface {
     /// Draws one frame of the interface, and does what the user asks of `world`.
     pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
-        if let Some(outcome) = session::reload_if_changed(world) {
-            self.report(outcome.map(|()| "Reloaded, because the file changed."));
+        let ctx = &ui.ctx().clone();
+        if self.opening == 0 {
+            theme::install(ctx);
+            self.gallery.offer_recovery(world, &mut self.settings, &mut self.notice);
         }
-        if let Some(refusal) = world.resource_mut::<Hold>().0.take() {
-            self.check(Err(refusal));
-        }
-        keys::handle(self, ui.ctx(), world);
-        self.follow_opening(ui.ctx(), world);
-        if !self.hidden {
-            egui::Panel::left("scene").resizable(false).exact_size(312.0).frame(theme::panel()).show(ui, |ui| {
-                scene_panel::show(self, ui, world);
-            });
-            egui::Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| transport::show(self, ui, world));
-            if instruments::is_open(self, world) {
-                let width = (0.3 * ui.ctx().content_rect().width()).clamp(250.0, 340.0);
-                egui::Panel::right("instruments").resizable(false).exact_size(width).frame(theme::panel()).show(
-                    ui,
-                    |ui| {
-                        instruments::show(self, ui, world);
-                    },
-                );
+        self.settings.apply(ctx, world);
+        self.hear_news(world);
+
+        let is_in_dialog = self.files.is_open() || self.gallery.is_open;
+        self.handle(world, |own, world, out| own.keys.read(ctx, world, is_in_dialog, out));
+        self.handle(world, |own, world, out| layout::show(own, ui, world, out));
+        let area = ui.available_rect_before_wrap();
+        let (canvas, response) = canvas::interact(ui, &mut self.framing, !self.panels.are_hidden, world);
+        self.handle(world, |own, world, out| own.tools.act(&canvas, &response, world, out));
+        // What is drawn over the room comes after the edits, so that it is not a frame behind.
+        self.handle(world, |own, world, out| {
+            if !own.panels.are_hidden {
+                canvas::annotate(&canvas, world);
+                own.tools.decorate(ui, &canvas, &response, world, out);
             }
-            egui::Panel::top("tools").frame(theme::bar()).show(ui, |ui| toolbar::show(self, ui, world));
-        }
-        let area = canvas::show(self, ui, world);
-        self.show_notice(ui.ctx(), area);
-        files::show(self, ui.ctx(), world);
-        keys::show_list(self, ui.ctx());
-        if !ui.input(|input| input.pointer.any_down()) {
-            world.resource_mut::<Undo>().end_gesture();
-        }
-    }
-
-    fn follow_opening(&mut self, ctx: &egui::Context, world: &World) {
-        let opening = world.resource::<Session>().openings;
-        if std::mem::replace(&mut self.opening, opening) != opening {
-            theme::apply(ctx);
-            let scene = world.resource::<Scene>();
-            self.framing = RoomCamera::default();
-            self.instrument = scene.window.instrument;
-            self.parameters = Default::default();
-            self.tools = tools::Tools::for_scene(scene);
-        }
-    }
-
-    /// Makes an edit, or says why not.
-    fn act(&mut self, world: &mut World, action: Action) {
-        let outcome = session::act(world, action);
-        self.check(outcome);
-    }
-
-    fn edit_scene(&mut self, world: &mut World, edit: impl FnOnce(&mut Scene)) {
-        let mut scene = world.resource::<Scene>().clone();
-        edit(&mut scene);
-        self.act(world, Action::SetScene(Box::new(scene)));
-    }
-
-    fn restart(&mut self, world: &mut World) {
-        let outcome = session::restart(world, world.resource::<Scene>().clone());
-        self.check(outcome);
-    }
-
-    /// Shows a failure until it is dismissed or something succeeds.
-    fn check(&mut self, outcome: Result<(), impl Display>) {
-        match outcome {
-            Ok(()) => _ = self.notice.take_if(|notice| notice.is_error),
-            Err(error) => self.notice = Some(Notice { text: error.to_string(), is_error: true, since: None }),
-        }
-    }
-
-    /// Shows a failure, or briefly a success.
-    fn report(&mut self, outcome: Result<impl Display, impl Display>) {
-        match outcome {
-            Ok(news) => self.notice = Some(Notice { text: news.to_string(), is_error: false, since: None }),
-            Err(error) => self.check(Err(error)),
-        }
-    }
-
-    fn show_notice(&mut self, ctx: &egui::Context, area: egui::Rect) {
-        let Some(notice) = &mut self.notice else { return };
-        let age = ctx.time() - *notice.since.get_or_insert(ctx.time());
-        let place = egui::Area::new("notice".into())
-            .pivot(egui::Align2::CENTER_TOP)
-            .fixed_pos(area.center_top() + egui::vec2(0.0, 14.0));
-        let dismissed = place.show(ctx, |ui| {
-            theme::notice(notice.is_error).show(ui, |ui| {
-                ui.set_max_width((area.width() - 60.0).clamp(200.0, 560.0));
-                ui.horizontal(|ui| {
-                    let close = ui.small_button("×").on_hover_text("Dismiss");
-                    ui.add(egui::Label::new(egui::RichText::new(&notice.text).strong()).wrap());
-                    close.clicked()
-                })
-            })
+            if own.settings.projector {
+                canvas::show_large_readings(&canvas, own.instrument, world);
+            }
+            own.notice.show(ctx, area, out);
+            own.gallery.show(ctx, world, out);
+            own.files.show(ctx, world, out);
+            own.performance.show(ctx, world);
+            own.keys.show_list(ctx);
         });
-        if dismissed.inner.inner.inner || !notice.is_error && age > NEWS_TIME {
-            self.notice = None;
+        if !ctx.input(|input| input.pointer.any_down()) {
+            session::end_gesture(world);
+        }
+    }
+
+    /// Lets a part of the interface read the world, and then carries out what it asked for.
+    fn handle(&mut self, world: &mut World, part: impl FnOnce(&mut Self, &World, &mut Requests)) {
+        self.follow_opening(world);
+        let mut requests = Requests::default();
+        part(self, world, &mut requests);
+        requests.into_iter().for_each(|request: Request| self.carry_out(request, world));
+    }
+
+    /// Tells of what has happened that the user did not ask for.
+    fn hear_news(&mut self, world: &mut World) {
+        if let Some(outcome) = session::reload_if_changed(world) {
+            self.notice.report(outcome.map(|()| "Reloaded, because the file changed."));
+        }
+        let held = world.resource_mut::<Hold>().0.take().map(|refusal| refusal.to_string());
+        if let Some(problem) = held.or_else(|| world.get_resource::<Recovery>()?.take_failure()) {
+            self.notice.check(Err(problem));
+        }
+    }
+
+    fn follow_opening(&mut self, world: &World) {
+        let document = world.resource::<Document>();
+        if std::mem::replace(&mut self.opening, document.opening) != document.opening {
+            let window = document.original().window;
+            self.framing = RoomCamera { zoom: window.zoom, pan: window.pan, ..self.framing };
+            self.instrument = window.instrument;
+            self.panels.follow_opening(window.instrument.is_some());
+            self.parameters = Default::default();
+            self.tools = tools::Tools::for_scene(world.resource());
         }
     }
 }

@@ -1,18 +1,18 @@
 //! The sliders for a scene's values. They act at once; those that shape the random balls restart it.
 
-use super::Interface;
-use super::form::{Form, Words, row};
-use crate::physics::{BallCollisions, Physics, Room, Stairs};
-use crate::scene::{Emitter, MassRule, Scatter, Scene};
-use crate::session::{self, Action, Session};
+use super::form::{Form, Words, polar, row, section};
+use super::{Request, Requests, inspector};
+use crate::physics::{BallCollisions, Obstacle, Physics, Room};
+use crate::scene::{ListedKind, MassRule, Part, Scatter, Scene, Span};
+use crate::session::{Changes, Document, Edit, SetUp};
 use bevy::math::DVec2;
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Ui};
 
 /// Up to this many balls are scattered anew at every move of a slider; more wait for its release.
 const QUICK_TO_SCATTER: u32 = 20_000;
-/// Of each kind of table, so many have sliders.
-pub const MOST_SHOWN: usize = 4;
+/// Of each kind of part, so many have sliders here. The inspector has those of any other.
+const MOST_SHOWN: usize = 4;
 
 /// Names and downward accelerations, m/s².
 const GRAVITIES: [(&str, f64); 6] =
@@ -20,77 +20,113 @@ const GRAVITIES: [(&str, f64); 6] =
 
 #[derive(Default)]
 pub struct State {
-    /// The scene that a slider being dragged will start when it is let go.
-    pending: Option<Scene>,
+    /// The scatters and the seed that a slider being dragged will start when it is let go.
+    pending: Option<(Vec<Scatter>, u64)>,
     /// Degrees from straight down, kept while gravity has no strength.
     direction: f64,
 }
 
-pub fn section(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
-    egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(open).show_unindented(ui, contents);
+pub fn show(ui: &mut Ui, state: &mut State, world: &World, out: &mut Requests) {
+    let (scene, set_up) = (world.resource::<Scene>(), world.resource::<SetUp>());
+    let mut random = Form { changed: state.pending.is_some(), problem: None };
+    let (mut scatter, mut seed) = state.pending.take().unwrap_or_else(|| (scene.scatter.clone(), scene.seed));
+    let (mut laws_form, mut physics) = (Form::default(), scene.physics);
+
+    counts(&mut random, ui, &mut scatter, world.resource::<Document>().original());
+    gravity(&mut laws_form, ui, &mut physics.gravity);
+    restitutions(&mut laws_form, ui, &mut physics);
+    ui.add_space(2.0);
+    ui.push_id(world.resource::<Document>().opening, |ui| lively_parts(ui, scene, out));
+    section(ui, "Physics", false, |ui| {
+        laws(&mut laws_form, ui, &mut physics, &mut state.direction);
+        let air = Words("Air density", "kg/m³", "It drags with the square of the speed, as on a sphere. Air has 1.2.");
+        laws_form.slider(ui, air, &mut physics.extra.air_density, 0.0..=10.0);
+    });
+    section(ui, "Walls and ceiling", false, |ui| {
+        room_width(ui, world, out);
+        let (mut form, mut room) = (Form::default(), scene.room);
+        let usual = world.resource::<Document>().usual_room(set_up).height;
+        form.slider(
+            ui,
+            Words("Room height", "m", "From floor to ceiling"),
+            &mut room.height,
+            usual / 4.0..=2.0 * usual,
+        );
+        form.switch(ui, "Ceiling", "Without one, the walls go up for ever", &mut room.ceiling);
+        if form.submit(out) {
+            out.send(Request::Edit(Edit::Room(room)));
+        }
+    });
+    section(ui, "Random balls", false, |ui| {
+        if scatter.is_empty() && ui.button("Scatter some").on_hover_text("Fill the room with random balls").clicked() {
+            scatter.push(some_balls(&scene.room));
+            random.changed = true;
+        }
+        each(ui, &mut scatter, |ui, item| kind_of_ball(&mut random, ui, item));
+        choose_seed(&mut random, ui, &mut seed);
+    });
+
+    if laws_form.submit(out) {
+        out.send(Request::Edit(Edit::Laws(physics)));
+    }
+    if random.submit(out) {
+        let is_heavy = scatter.iter().any(|scatter| scatter.count > QUICK_TO_SCATTER);
+        if is_heavy && ui.input(|input| input.pointer.any_down()) {
+            state.pending = Some((scatter, seed));
+        } else {
+            out.send(Request::Rescatter { scatter, seed });
+        }
+    }
 }
 
-pub fn show(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
-    let pending = interface.parameters.pending.take();
-    let (mut live, mut random) = (Form::default(), Form { changed: pending.is_some(), problem: None });
-    let mut scene = pending.unwrap_or_else(|| world.resource::<Scene>().clone());
-    let original = world.resource::<Session>().original();
+/// A thin, brisk crowd to start from.
+fn some_balls(room: &Room) -> Scatter {
+    let size = room.size().min_element();
+    let speed = Span { min: size / 8.0, max: size / 2.0 };
+    Scatter { count: 200, radius: Span::at(size / 100.0), speed, ..Default::default() }
+}
 
-    for (index, scatter) in scene.scatter.iter_mut().enumerate().take(MOST_SHOWN) {
-        let name = scene
-            .species
-            .get(usize::from(scatter.species))
-            .map_or("Ball count".into(), |species| format!("Count, {species}"));
-        let at_first = original.scatter.get(index).map_or(0.0, |scatter| f64::from(scatter.count));
-        let range = if scatter.max_fill.is_some() {
-            at_first.clamp(1.0, 20.0)..=2e5
-        } else {
-            1.0..=(2.0 * at_first).max(100.0)
+fn counts(form: &mut Form, ui: &mut Ui, scatters: &mut [Scatter], original: &Scene) {
+    let are_several = scatters.len() > 1;
+    for (index, scatter) in scatters.iter_mut().enumerate().take(MOST_SHOWN) {
+        let species = original.species.get(usize::from(scatter.species)).filter(|_| are_several);
+        let name = species.map_or("Ball count".into(), |species| format!("Count, {species}"));
+        let at_first = original.scatter.get(index).map_or(1000.0, |scatter| f64::from(scatter.count));
+        let range = match original.scatter.get(index).and_then(|scatter| scatter.max_fill) {
+            Some(_) => at_first.clamp(1.0, 20.0)..=2e5,
+            None => 1.0..=(2.0 * at_first).max(100.0),
         };
         let words =
             Words(&name, "balls", "How many random balls the scene starts with. Changing it restarts the scene.");
-        ui.push_id(index, |ui| random.count(ui, words, &mut scatter.count, range));
+        ui.push_id(index, |ui| form.count(ui, words, &mut scatter.count, range));
     }
-    gravity(&mut live, ui, &mut scene.physics.gravity);
-    restitutions(&mut live, ui, &mut scene.physics);
-    ui.add_space(2.0);
-    super::moving::show(&mut live, ui, &mut scene, original);
-    if !scene.stairs.is_empty() {
-        section(ui, "Stairs", true, |ui| each(ui, &mut scene.stairs, |ui, item| stairs(&mut live, ui, item)));
-    }
-    if !scene.emitters.is_empty() {
-        section(ui, "Emitters", true, |ui| each(ui, &mut scene.emitters, |ui, item| emitter(&mut live, ui, item)));
-    }
-    section(ui, "Physics", false, |ui| {
-        laws(&mut live, ui, &mut scene.physics, &mut interface.parameters.direction);
-        let air = Words("Air density", "kg/m³", "It drags with the square of the speed, as on a sphere. Air has 1.2.");
-        live.slider(ui, air, &mut scene.physics.extra.air_density, 0.0..=10.0);
-    });
-    section(ui, "Room", false, |ui| {
-        room_width(&mut live, ui, &mut scene.room, world.resource());
-        let usual = world.resource::<Session>().usual_room().height;
-        live.slider(
-            ui,
-            Words("Height", "m", "From floor to ceiling"),
-            &mut scene.room.height,
-            usual / 4.0..=2.0 * usual,
-        );
-        live.switch(ui, "Ceiling", "Without one, the walls go up for ever", &mut scene.room.ceiling);
-    });
-    section(ui, "Random balls", false, |ui| {
-        each(ui, &mut scene.scatter, |ui, item| sizes(&mut random, ui, item));
-        seed(&mut random, ui, &mut scene.seed);
-    });
+}
 
-    if random.submit(interface) {
-        let heavy = scene.scatter.iter().any(|scatter| scatter.count > QUICK_TO_SCATTER);
-        if heavy && ui.input(|input| input.pointer.any_down()) {
-            interface.parameters.pending = Some(scene);
-        } else {
-            interface.check(session::rescatter(world, scene));
-        }
-    } else if live.submit(interface) {
-        interface.act(world, Action::SetScene(Box::new(scene)));
+/// The main sliders of the parts that a scene is usually about, so that they need not be selected first.
+fn lively_parts(ui: &mut Ui, scene: &Scene, out: &mut Requests) {
+    let driven = scene.obstacles().filter(|listed| listed.extra.motion.is_some() || listed.extra.belt.is_some());
+    let stairs = scene.obstacles().filter(|listed| matches!(listed.base, Obstacle::Stairs(_)));
+    let springs = scene.links.iter().copied().filter(|link| link.kind == ListedKind::Spring);
+    let groups: [(_, Vec<_>, inspector::Rows); 4] = [
+        ("Motion", driven.take(MOST_SHOWN).map(Part::Obstacle).collect(), inspector::motion_sliders),
+        ("Springs", springs.take(MOST_SHOWN).map(Part::Link).collect(), inspector::main_sliders),
+        ("Staircase", stairs.take(MOST_SHOWN).map(Part::Obstacle).collect(), inspector::main_sliders),
+        (
+            "Emitters",
+            scene.emitters.iter().take(MOST_SHOWN).copied().map(Part::Emitter).collect(),
+            inspector::main_sliders,
+        ),
+    ];
+    for (title, mut parts, rows) in groups.into_iter().filter(|(_, parts, _)| !parts.is_empty()) {
+        section(ui, title, true, |ui| {
+            each(ui, &mut parts, |ui, part| {
+                let mut form = Form::default();
+                rows(&mut form, ui, part, &scene.room);
+                if form.submit(out) {
+                    out.change(Changes::to_parts(vec![part.clone()]));
+                }
+            })
+        });
     }
 }
 
@@ -157,16 +193,16 @@ fn laws(form: &mut Form, ui: &mut Ui, physics: &mut Physics, direction: &mut f64
     let before = *direction;
     form.slider(
         ui,
-        Words("Direction", "°", "Of gravity, anticlockwise from straight down: 90 pulls to the right"),
+        Words(
+            "Gravity angle",
+            "°",
+            "The direction of gravity, anticlockwise from straight down: 90 pulls to the right",
+        ),
         direction,
         -180.0..=180.0,
     );
     if *direction != before {
-        // Straight along an axis is exactly that.
-        let towards = DVec2::from_angle(direction.to_radians())
-            .rotate(DVec2::NEG_Y)
-            .map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
-        physics.gravity = towards * physics.gravity.length();
+        physics.gravity = polar(physics.gravity.length(), *direction - 90.0);
     }
     form.slider(
         ui,
@@ -191,49 +227,19 @@ fn laws(form: &mut Form, ui: &mut Ui, physics: &mut Physics, direction: &mut f64
     form.choice(ui, "Collisions", &mut physics.ball_collisions, &modes);
 }
 
-pub fn room_width(form: &mut Form, ui: &mut Ui, room: &mut Room, session: &Session) {
-    let usual = session.usual_room().width;
+pub fn room_width(ui: &mut Ui, world: &World, out: &mut Requests) {
+    let (mut form, mut room) = (Form::default(), *world.resource::<Room>());
+    let usual = world.resource::<Document>().usual_room(world.resource()).width;
     let words = Words("Room width", "m", "Moves the right wall. It nudges balls aside and gives them no speed.");
     form.slider(ui, words, &mut room.width, usual / 4.0..=2.0 * usual);
-}
-
-fn stairs(form: &mut Form, ui: &mut Ui, stairs: &mut Stairs) {
-    let before = *stairs;
-    form.count(ui, Words("Steps", "", "The number of treads"), &mut stairs.steps, 1.0..=60.0);
-    form.log_slider(ui, Words("Step width", "m", "The width of each tread"), &mut stairs.step_width, 0.1..=5.0);
-    form.log_slider(
-        ui,
-        Words("Step height", "m", "The drop from one tread to the next"),
-        &mut stairs.step_height,
-        0.05..=2.0,
-    );
-    // Stairs that end on the floor keep doing so: it is the top that moves.
-    let rise = |stairs: &Stairs| f64::from(stairs.steps) * stairs.step_height;
-    if *stairs != before && (before.top_left.y - rise(&before)).abs() < 1e-9 && stairs.check().is_ok() {
-        stairs.top_left.y = rise(stairs);
+    if form.submit(out) {
+        out.send(Request::Edit(Edit::Room(room)));
     }
-    form.vector(ui, Words("Top left", "m", "The left end of the top tread"), &mut stairs.top_left);
-    form.slider(
-        ui,
-        Words("Restitution", "", "The share of its speed that a ball keeps on the stairs, from 0 to 1"),
-        &mut stairs.restitution,
-        0.0..=1.0,
-    );
 }
 
-fn emitter(form: &mut Form, ui: &mut Ui, emitter: &mut Emitter) {
-    form.log_slider(
-        ui,
-        Words("Rate", "/s", "Balls a second, as far as there is room for them"),
-        &mut emitter.rate,
-        1.0..=5000.0,
-    );
-    form.count(ui, Words("Limit", "balls", "It stops after this many"), &mut emitter.limit, 10.0..=1e5);
-    form.log_slider(ui, Words("Spout", "m", "The width of the stream"), &mut emitter.width, 0.05..=50.0);
-}
-
-fn sizes(form: &mut Form, ui: &mut Ui, scatter: &mut Scatter) {
-    let (before, radius) = (scatter.radius, &mut scatter.radius);
+fn kind_of_ball(form: &mut Form, ui: &mut Ui, scatter: &mut Scatter) {
+    let (radii_before, speeds_before) = (scatter.radius, scatter.speed);
+    let radius = &mut scatter.radius;
     form.log_slider(
         ui,
         Words("Smallest", "m", "The least radius. Changing it restarts the scene."),
@@ -246,11 +252,11 @@ fn sizes(form: &mut Form, ui: &mut Ui, scatter: &mut Scatter) {
         &mut radius.max,
         0.01..=2.0,
     );
-    // One end pushes the other along.
-    if radius.min > radius.max {
-        (radius.min, radius.max) =
-            if radius.min == before.min { (radius.max, radius.max) } else { (radius.min, radius.min) };
-    }
+    scatter.radius = in_order(scatter.radius, radii_before);
+    let words =
+        Words("Speeds", "m/s", "The least and the greatest, in a random direction. Changing them restarts the scene.");
+    form.two(ui, words, ["least", "greatest"], [&mut scatter.speed.min, &mut scatter.speed.max]);
+    scatter.speed = in_order(scatter.speed, speeds_before);
     let rules = [
         (MassRule::Equal, "equal", "all have the same mass"),
         (MassRule::Radius, "radius", "mass goes with the radius"),
@@ -259,7 +265,16 @@ fn sizes(form: &mut Form, ui: &mut Ui, scatter: &mut Scatter) {
     form.choice(ui, "Mass by", &mut scatter.mass_rule, &rules);
 }
 
-fn seed(form: &mut Form, ui: &mut Ui, seed: &mut u64) {
+/// The end of a range that has changed pushes the other along.
+fn in_order(span: Span, before: Span) -> Span {
+    match span.min > span.max {
+        true if span.min == before.min => Span::at(span.max),
+        true => Span::at(span.min),
+        false => span,
+    }
+}
+
+fn choose_seed(form: &mut Form, ui: &mut Ui, seed: &mut u64) {
     let words = Words("Seed", "", "The same seed gives the same balls. Changing it restarts the scene.");
     row(ui, words.0, words.2, |ui| {
         let (mut typed, mut whole) = (*seed as f64, 0);

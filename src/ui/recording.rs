@@ -16,7 +16,7 @@ const CLIP_SIDE: f32 = 800.0;
 const WARM_UP: u32 = 3;
 
 #[derive(Clone, Copy)]
-pub enum Request {
+pub enum Shot {
     Picture,
     ToggleClip,
 }
@@ -36,12 +36,12 @@ pub struct Recording {
 
 /// Starts, feeds and ends the recording. It runs after the interface and before the drawing.
 pub fn record(interface: &mut Interface, recording: &mut Option<Recording>, world: &mut World, window: Vec2) {
-    match (interface.request.take(), &mut *recording) {
-        (Some(Request::ToggleClip), Some(running)) => running.is_ending = true,
-        (Some(request), None) => {
+    match (interface.shot.take(), &mut *recording) {
+        (Some(Shot::ToggleClip), Some(running)) => running.is_ending = true,
+        (Some(shot), None) => {
             let started =
-                Recording::start(request, world, interface.framing, window).map(|started| *recording = Some(started));
-            interface.check(started);
+                Recording::start(shot, world, interface.framing, window).map(|started| *recording = Some(started));
+            interface.notice.check(started);
         }
         _ => {}
     }
@@ -54,17 +54,17 @@ pub fn record(interface: &mut Interface, recording: &mut Option<Recording>, worl
     {
         world.insert_resource(TimeUpdateStrategy::Automatic);
         world.resource_mut::<Playback>().frame_budget = usual_budget;
-        interface.report(recorder.finish(world, true).map(|()| format!("Saved {}", path.display())));
+        interface.notice.report(recorder.finish(world, true).map(|()| format!("Saved {}", path.display())));
     }
     interface.is_recording = recording.is_some();
 }
 
 impl Recording {
-    fn start(request: Request, world: &mut World, framing: RoomCamera, window: Vec2) -> io::Result<Self> {
+    fn start(shot: Shot, world: &mut World, framing: RoomCamera, window: Vec2) -> io::Result<Self> {
         let size = framing.area.size() * window;
-        let (extension, size) = match request {
-            Request::Picture => ("png", size),
-            Request::ToggleClip => ("gif", size * (CLIP_SIDE / size.max_element()).min(1.0)),
+        let (extension, size) = match shot {
+            Shot::Picture => ("png", size),
+            Shot::ToggleClip => ("gif", size * (CLIP_SIDE / size.max_element()).min(1.0)),
         };
         let folder = std::env::current_dir()?;
         let names = (1..).map(|number: u64| folder.join(format!("carom-{number}.{extension}")));
@@ -72,7 +72,7 @@ impl Recording {
         let rate = Format::Gif.usual_rate();
         let recorder =
             Recorder::start(world, Encoder::create(&path, size.as_uvec2().max(UVec2::splat(16)), rate)?, default());
-        let interval = matches!(request, Request::ToggleClip).then(|| Duration::from_secs(1) / rate);
+        let interval = matches!(shot, Shot::ToggleClip).then(|| Duration::from_secs(1) / rate);
         let usual_budget = std::mem::replace(&mut world.resource_mut::<Playback>().frame_budget, Duration::MAX);
         Ok(Self {
             recorder,

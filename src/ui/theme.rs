@@ -1,88 +1,148 @@
-//! Colours, sizes and frames.
+//! Colours, sizes and frames, for the dark theme and the light one.
 
-use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, vec2};
+use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Frame, Margin, RichText, Stroke, TextStyle, Ui, vec2};
 
-pub const ACCENT: Color32 = Color32::from_rgb(0x5a, 0xb8, 0xff);
-pub const ORANGE: Color32 = Color32::from_rgb(0xff, 0x9f, 0x43);
-pub const RED: Color32 = Color32::from_rgb(0xff, 0x6b, 0x63);
-pub const TEXT: Color32 = Color32::from_rgb(0xdd, 0xe2, 0xec);
-pub const GRID: Color32 = Color32::from_rgb(0x3a, 0x42, 0x55);
-const PANEL: Color32 = Color32::from_rgb(0x16, 0x1a, 0x23);
-const WELL: Color32 = Color32::from_rgb(0x0d, 0x10, 0x17);
-const LINE: Color32 = Color32::from_rgb(0x29, 0x2f, 0x3d);
+pub struct Colours {
+    pub accent: Color32,
+    pub red: Color32,
+    pub text: Color32,
+    pub strong_text: Color32,
+    pub weak_text: Color32,
+    pub panel: Color32,
+    pub line: Color32,
+    /// Behind plots and typed numbers.
+    pub well: Color32,
+    /// Buttons at rest, under the cursor, and pressed.
+    buttons: [Color32; 3],
+    /// Behind what is chosen.
+    chosen: Color32,
+    /// For the lines of a plot, and for species.
+    pub series: [Color32; 8],
+}
 
-/// For the lines of a plot, and for species.
-pub const SERIES: [Color32; 8] = [
-    ORANGE,
-    ACCENT,
-    Color32::from_rgb(0x5f, 0xd6, 0x8b),
-    Color32::from_rgb(0xe3, 0x7a, 0xd4),
-    Color32::from_rgb(0xf5, 0xd5, 0x47),
-    RED,
-    Color32::from_rgb(0xa9, 0x94, 0xff),
-    Color32::from_rgb(0x62, 0xdc, 0xd4),
-];
+const fn hex(rgb: u32) -> Color32 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
 
-pub fn apply(ctx: &egui::Context) {
-    ctx.set_theme(egui::Theme::Dark);
-    // A second pass would run the frame's edits twice.
-    ctx.options_mut(|options| options.max_passes = std::num::NonZero::<usize>::MIN);
-    ctx.global_style_mut(|style| {
-        let sizes =
-            [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 18.0)];
-        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
-        style.spacing.item_spacing = vec2(6.0, 6.0);
-        style.spacing.button_padding = vec2(8.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
-        style.spacing.slider_rail_height = 4.0;
-        // Tall enough for the menu to show every built-in scene.
-        style.spacing.combo_height = 700.0;
-        style.spacing.default_area_size.y = 700.0;
-        style.spacing.tooltip_width = 300.0;
-        style.interaction.selectable_labels = false;
+#[rustfmt::skip]
+pub const DARK: Colours = Colours {
+    accent: hex(0x5ab8ff),
+    red: hex(0xff6b63),
+    text: hex(0xdde2ec),
+    strong_text: hex(0xffffff),
+    weak_text: hex(0x96a0b4),
+    panel: hex(0x181c27),
+    line: hex(0x2b3243),
+    well: hex(0x0e111a),
+    buttons: [hex(0x282f40), hex(0x363f55), hex(0x434e69)],
+    chosen: hex(0x2667a8),
+    series: [
+        hex(0xffa94d), hex(0x5ab8ff), hex(0x5fd6a0), hex(0xd68cf5),
+        hex(0xffd75e), hex(0xff7a6b), hex(0x7f96ff), hex(0x62dcd4),
+    ],
+};
 
-        let visuals = &mut style.visuals;
-        visuals.panel_fill = PANEL;
-        visuals.window_fill = PANEL;
-        visuals.extreme_bg_color = WELL;
-        visuals.window_stroke = Stroke::new(1.0, LINE);
-        visuals.weak_text_color = Some(Color32::from_rgb(0x96, 0xa0, 0xb4));
-        visuals.selection.bg_fill = Color32::from_rgb(0x2a, 0x68, 0xa3);
-        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-        visuals.slider_trailing_fill = true;
-        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
-        visuals.indent_has_left_vline = false;
-        let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke.color = LINE;
-        let states = [
-            (&mut widgets.inactive, 0x28),
-            (&mut widgets.hovered, 0x38),
-            (&mut widgets.active, 0x44),
-            (&mut widgets.open, 0x30),
-        ];
-        for (state, grey) in states {
-            state.weak_bg_fill = Color32::from_rgb(grey, grey + 6, grey + 21);
-            state.bg_fill = Color32::from_rgb(grey + 14, grey + 21, grey + 38);
-            state.corner_radius = CornerRadius::same(4);
-            state.expansion = 0.0;
-        }
-        widgets.noninteractive.fg_stroke.color = TEXT;
-        widgets.inactive.fg_stroke.color = TEXT;
+#[rustfmt::skip]
+pub const LIGHT: Colours = Colours {
+    accent: hex(0x0b68b8),
+    red: hex(0xc92f27),
+    text: hex(0x161c29),
+    strong_text: hex(0x000000),
+    weak_text: hex(0x4d586d),
+    panel: hex(0xf7f8fb),
+    line: hex(0xd5dae4),
+    well: hex(0xffffff),
+    buttons: [hex(0xe3e7ef), hex(0xd4dae6), hex(0xc3cbdc)],
+    chosen: hex(0xb4d8fa),
+    series: [
+        hex(0xdb7109), hex(0x0f74c9), hex(0x12915c), hex(0x9b45c4),
+        hex(0xa88400), hex(0xd33c2d), hex(0x4759d1), hex(0x0b8f88),
+    ],
+};
+
+pub fn colours(ui: &Ui) -> &'static Colours {
+    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
+
+pub fn install(ctx: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    super::icons::add_to_fonts(&mut fonts);
+    ctx.set_fonts(fonts);
+    ctx.options_mut(|options| {
+        // A second pass would run the frame's edits twice.
+        options.max_passes = std::num::NonZero::<usize>::MIN;
+        options.zoom_with_keyboard = false;
+        // What was being typed takes effect before a press in the room selects something else.
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });
+    ctx.style_mut_of(egui::Theme::Dark, |style| dress(style, &DARK));
+    ctx.style_mut_of(egui::Theme::Light, |style| dress(style, &LIGHT));
 }
 
-pub fn panel() -> Frame {
-    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(14, 10))
+fn dress(style: &mut egui::Style, colours: &Colours) {
+    let sizes =
+        [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 20.0)];
+    style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+    style.spacing.item_spacing = vec2(6.0, 6.0);
+    style.spacing.button_padding = vec2(8.0, 3.0);
+    style.spacing.interact_size.y = 22.0;
+    style.spacing.slider_rail_height = 4.0;
+    style.spacing.tooltip_width = 300.0;
+    style.spacing.default_area_size.y = 700.0;
+    style.interaction.selectable_labels = false;
+
+    let visuals = &mut style.visuals;
+    visuals.panel_fill = colours.panel;
+    visuals.window_fill = colours.panel;
+    visuals.extreme_bg_color = colours.well;
+    visuals.window_stroke = Stroke::new(1.0, colours.line);
+    visuals.window_corner_radius = CornerRadius::same(10);
+    visuals.menu_corner_radius = CornerRadius::same(8);
+    visuals.weak_text_color = Some(colours.weak_text);
+    visuals.selection.bg_fill = colours.chosen;
+    visuals.selection.stroke = Stroke::new(1.0, colours.strong_text);
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.55 };
+    visuals.indent_has_left_vline = false;
+    let widgets = &mut visuals.widgets;
+    let [resting, hovered, pressed] = colours.buttons;
+    let states = [
+        (&mut widgets.inactive, resting, colours.text),
+        (&mut widgets.hovered, hovered, colours.strong_text),
+        (&mut widgets.active, pressed, colours.strong_text),
+        (&mut widgets.open, hovered, colours.strong_text),
+    ];
+    for (state, fill, text) in states {
+        state.weak_bg_fill = fill;
+        state.bg_fill = fill.lerp_to_gamma(pressed, 0.5);
+        state.fg_stroke.color = text;
+        state.bg_stroke = Stroke::NONE;
+        state.corner_radius = CornerRadius::same(6);
+        state.expansion = 0.0;
+    }
+    widgets.noninteractive.bg_stroke.color = colours.line;
+    widgets.noninteractive.fg_stroke.color = colours.text;
 }
 
-pub fn bar() -> Frame {
-    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(12, 8))
+pub fn panel(ui: &Ui) -> Frame {
+    Frame::new().fill(colours(ui).panel).inner_margin(Margin::symmetric(14, 8))
 }
 
-pub fn notice(is_error: bool) -> Frame {
-    Frame::new()
-        .fill(PANEL)
-        .stroke(Stroke::new(1.0, if is_error { RED } else { ACCENT }))
-        .corner_radius(6)
-        .inner_margin(8)
+pub fn bar(ui: &Ui) -> Frame {
+    Frame::new().fill(colours(ui).panel).inner_margin(Margin::symmetric(10, 6))
+}
+
+/// Around something that floats over the room.
+pub fn card(ui: &Ui) -> Frame {
+    Frame::new().fill(colours(ui).panel).stroke((1.0, colours(ui).line)).corner_radius(8).inner_margin(6)
+}
+
+pub fn dialog(ctx: &egui::Context) -> Frame {
+    Frame::window(&ctx.global_style()).inner_margin(16)
+}
+
+/// The button for what is most likely wanted.
+pub fn main_button(ui: &mut Ui, name: &str) -> egui::Response {
+    ui.add(egui::Button::new(RichText::new(name).strong()).fill(colours(ui).chosen))
 }

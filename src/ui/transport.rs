@@ -1,145 +1,108 @@
-//! The bottom bar: play, step, rewind and speed, and the figures of the moment.
+//! The bar below the room: play, step, rewind and the speed of play.
 
-use super::Interface;
-use super::form::{Form, Words, cell, grouped};
-use super::recording::Request;
-use super::stopwatch::{self, Stopwatch};
-use super::theme;
-use crate::measure::{History, significant};
-use crate::physics::limits::Limit;
-use crate::physics::{Playback, STEP, SolverMemory, Stage, StepReport};
-use crate::session::{self, Timeline};
+use super::form::{Form, Words, cell};
+use super::recording::Shot;
+use super::{Request, Requests, icons, theme};
+use crate::measure::History;
+use crate::physics::{Playback, STEP, SolverMemory};
+use crate::scene::PLAY_SPEED;
+use crate::session::Timeline;
 use bevy::prelude::World;
 use bevy_egui::egui::{self, RichText, Ui};
 
-const SPEED: Limit = Limit { min: 0.05, max: 4.0, unit: "×" };
 /// With more balls, dragging the timeline jumps between snapshots, and is exact when let go.
 const QUICK_TO_SEEK: usize = 3000;
+/// In points: the widths that leave space for the camera's buttons, and for a slider for the speed too.
+const CAMERA_WIDTH: f32 = 520.0;
+const SLIDER_WIDTH: f32 = 740.0;
 
-/// Running averages, so that the figures can be read.
 #[derive(Default)]
-pub struct Stats {
-    frame_seconds: f32,
-    stage_ms: [f32; Stage::ALL.len()],
+pub struct Transport {
     /// Where the timeline's handle is being held.
     held: Option<u64>,
 }
 
-pub fn show(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
-    let balls = world.resource::<History>().samples.back().map_or(0, |sample| sample.totals.balls);
-    ui.horizontal(|ui| {
-        let mut playback = world.resource_mut::<Playback>();
-        let play = egui::Button::new(if playback.paused { "▶ Play" } else { "⏸ Pause" }).selected(playback.paused);
-        playback.paused ^=
-            ui.add(play.min_size(egui::vec2(74.0, 0.0))).on_hover_text("Play or pause (Space)").clicked();
-        if ui
-            .button("Step")
-            .on_hover_text("Pause, and go on by 1/60 s (right arrow; the left arrow goes back)")
-            .clicked()
-        {
-            playback.step_once();
-        }
-        if ui.button("Restart").on_hover_text("Start again, keeping your values (R)").clicked() {
-            interface.restart(world);
-        }
-        timeline(&mut interface.stats, ui, world, balls);
-    });
-    ui.horizontal_wrapped(|ui| {
-        speed(interface, ui, &mut world.resource_mut());
-        ui.separator();
-        figures(&mut interface.stats, ui, world, balls);
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if ui.available_width() < 130.0 {
-                return;
+impl Transport {
+    pub fn show(&mut self, ui: &mut Ui, is_recording: bool, world: &World, out: &mut Requests) {
+        let (playback, width) = (world.resource::<Playback>(), ui.available_width());
+        let row = egui::vec2(width, icons::SIDE);
+        ui.allocate_ui_with_layout(row, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let tip = "Start again, with all that you have built (R)";
+            out.send_if(icons::button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Restart", tip).clicked(), Request::Restart);
+            if width > CAMERA_WIDTH {
+                let back =
+                    icons::button(ui, icons::SKIP_BACK, "Step back", "Pause, and go back by 1/60 s (left arrow)");
+                out.send_if(back.clicked(), Request::StepBack);
             }
-            interface.shows_keys ^= ui.button("Keys").on_hover_text("List the keys and mouse buttons (F1)").clicked();
-            let label = if interface.is_recording {
-                RichText::new("⏹ Stop").color(theme::RED)
-            } else {
-                RichText::new("⏺ Record")
-            };
-            if ui
-                .button(label)
-                .on_hover_text("Record the room as a GIF in the current folder (V). P takes a picture.")
-                .clicked()
-            {
-                interface.request = Some(Request::ToggleClip);
-            }
+            let (icon, name) = if playback.paused { (icons::PLAY, "Play") } else { (icons::PAUSE, "Pause") };
+            let button =
+                icons::plain(icon).selected(true).frame_when_inactive(true).min_size(egui::vec2(46.0, icons::SIDE));
+            out.send_if(icons::add(ui, button, name, "Space").clicked(), Request::SetPaused(!playback.paused));
+            let step = icons::button(ui, icons::SKIP_FORWARD, "Step", "Pause, and go on by 1/60 s (right arrow)");
+            out.send_if(step.clicked(), Request::StepOn);
+            ui.add_space(6.0);
+
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if width > CAMERA_WIDTH || is_recording {
+                    camera(ui, is_recording, out);
+                }
+                play_speed(ui, playback.speed, width > SLIDER_WIDTH, out);
+                self.timeline(ui, world, out);
+            });
         });
-    });
-}
-
-fn timeline(stats: &mut Stats, ui: &mut Ui, world: &mut World, balls: usize) {
-    let (now, (start, end)) = (world.resource::<SolverMemory>().steps(), world.resource::<Timeline>().range());
-    let mut step = stats.held.unwrap_or(now);
-    ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(30.0);
-    let slider = ui.add(egui::Slider::new(&mut step, start..=end.max(start + 1)).show_value(false).smart_aim(false));
-    slider.widget_info(|| egui::WidgetInfo::slider(true, step as f64, "Timeline"));
-    let (dragging, changed) = (slider.is_pointer_button_down_on(), slider.changed());
-    slider.on_hover_text(format!("Rewind: drag back through the last {:.0} s", (end - start) as f64 * STEP));
-    if dragging && balls > QUICK_TO_SEEK {
-        stats.held = Some(step);
-        session::seek(world, world.resource::<Timeline>().nearest_snapshot(step));
-    } else if stats.held.take().is_some() || changed || dragging {
-        session::seek(world, step);
     }
-    ui.label(RichText::new(format!("{:.2} s", step as f64 * STEP)).monospace()).on_hover_text("Simulated time");
-}
 
-fn speed(interface: &mut Interface, ui: &mut Ui, playback: &mut Playback) {
-    let (mut form, mut speed) = (Form::default(), playback.speed);
-    let words = Words("Speed", "×", "Simulated seconds in a real one. It never changes what happens.");
-    ui.label(words.0).on_hover_text(words.2);
-    ui.spacing_mut().slider_width = 90.0;
-    form.bare_slider(ui, words, &mut speed, SPEED.min..=SPEED.max, |slider| slider.logarithmic(true));
-    form.number(ui, words, &mut speed, 40.0);
-    ui.weak(words.1);
-    if form.submit(interface) {
-        interface.check(SPEED.check("speed", speed).map(|()| playback.speed = speed));
-    }
-}
-
-fn figures(stats: &mut Stats, ui: &mut Ui, world: &World, balls: usize) {
-    let (report, playback) = (world.resource::<StepReport>(), world.resource::<Playback>());
-    if !playback.paused {
-        let elapsed = ui.input(|input| input.unstable_dt).min(1.0);
-        let weight = if stats.frame_seconds == 0.0 { 1.0 } else { (3.0 * elapsed).min(0.5) };
-        stats.frame_seconds += (elapsed - stats.frame_seconds) * weight;
-        for (mean, (stage, _)) in stats.stage_ms.iter_mut().zip(Stage::ALL) {
-            *mean += (1e3 * report.time_of(stage).as_secs_f32() - *mean) * weight;
+    fn timeline(&mut self, ui: &mut Ui, world: &World, out: &mut Requests) {
+        let (now, (start, end)) = (world.resource::<SolverMemory>().steps(), world.resource::<Timeline>().range());
+        let mut step = self.held.unwrap_or(now);
+        cell(ui, 62.0, |ui| {
+            ui.add_space(6.0);
+            ui.strong(format!("{:.2} s", step as f64 * STEP)).on_hover_text("Time")
+        });
+        ui.spacing_mut().slider_width = ui.available_width().max(20.0);
+        let slider =
+            ui.add(egui::Slider::new(&mut step, start..=end.max(start + 1)).show_value(false).smart_aim(false));
+        slider.widget_info(|| egui::WidgetInfo::slider(true, step as f64, "Timeline"));
+        let (is_dragged, has_changed) = (slider.is_pointer_button_down_on(), slider.changed());
+        slider.on_hover_text(format!("Rewind: drag back through the last {:.0} s", (end - start) as f64 * STEP));
+        let balls = world.resource::<History>().samples.back().map_or(0, |sample| sample.totals.balls);
+        if is_dragged && balls > QUICK_TO_SEEK {
+            self.held = Some(step);
+            out.send(Request::Seek(world.resource::<Timeline>().nearest_snapshot(step)));
+        } else if self.held.take().is_some() || has_changed || is_dragged {
+            out.send(Request::Seek(step));
         }
     }
-    ui.weak(format!("{} ball{}", grouped(balls as u64), if balls == 1 { "" } else { "s" }))
-        .on_hover_text("Balls in the room");
-    let rate =
-        if playback.paused { "paused".into() } else { format!("{:.0} fps", 1.0 / stats.frame_seconds.max(1e-4)) };
-    cell(ui, 46.0, |ui| ui.weak(rate).on_hover_text("Frames drawn in a second"));
+}
 
-    let total = RichText::new(format!("{:.2} ms a step", stats.stage_ms.iter().sum::<f32>())).weak();
-    let button = cell(ui, 92.0, |ui| ui.add(egui::Button::new(total).frame(false)))
-        .on_hover_text("Physics time. Click for each stage.");
-    egui::Popup::from_toggle_button_response(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClick).show(
-        |ui| {
-            let times = Stage::ALL.iter().zip(stats.stage_ms).map(|((_, name), ms)| (*name, format!("{ms:.2} ms")));
-            let around = world.get_resource::<Stopwatch>().map(|stopwatch| stopwatch.milliseconds).unwrap_or_default();
-            let times = times.chain(stopwatch::NAMES.into_iter().zip(around.map(|ms| format!("{ms:.2} ms"))));
-            let counts = [
-                ("impacts found", report.impacts),
-                ("resting contacts", report.contacts),
-                ("substeps", report.substeps as usize),
-                ("balls asleep", report.asleep),
-            ];
-            for (name, value) in times.chain(counts.map(|(name, count)| (name, grouped(count as u64)))) {
-                ui.monospace(format!("{name:<17}{value:>9}"));
-            }
-        },
-    );
+fn camera(ui: &mut Ui, is_recording: bool, out: &mut Requests) {
+    let (icon, name) = if is_recording { (icons::STOP, "Stop recording") } else { (icons::RECORD, "Record") };
+    let colour = if is_recording { theme::colours(ui).red } else { theme::colours(ui).text };
+    let button = egui::Button::new(RichText::new(icon).size(18.0).color(colour)).frame_when_inactive(is_recording);
+    let tip = "A GIF of the room, in the current folder (V)";
+    let record = icons::add(ui, button.min_size(egui::Vec2::splat(icons::SIDE)), name, tip);
+    out.send_if(record.clicked(), Request::Shoot(Shot::ToggleClip));
+    let picture = icons::button(ui, icons::CAMERA, "Picture", "A PNG of the room, in the current folder (P)");
+    out.send_if(picture.clicked(), Request::Shoot(Shot::Picture));
+    ui.separator();
+}
 
-    if !playback.paused && playback.achieved_speed() < 0.9 * playback.speed {
-        let slow =
-            RichText::new(format!("Too heavy: playing at {:.2}×", playback.achieved_speed())).color(theme::ORANGE);
-        ui.label(slow).on_hover_text("This machine cannot keep up, so time runs slower. The result is the same.");
+/// From right to left.
+fn play_speed(ui: &mut Ui, mut speed: f64, has_slider: bool, out: &mut Requests) {
+    let mut form = Form::default();
+    let words = Words("Play speed", "×", "Play speed: simulated seconds in a real one. It never changes what happens.");
+    ui.weak(words.1);
+    form.number(ui, words, &mut speed, 38.0);
+    if has_slider {
+        ui.add_space(4.0);
+        ui.spacing_mut().slider_width = 80.0;
+        form.bare_slider(ui, words, &mut speed, PLAY_SPEED.min..=PLAY_SPEED.max, |slider| slider.logarithmic(true));
+        ui.add_space(4.0);
+        ui.weak(words.0).on_hover_text(words.2);
+        ui.separator();
     }
-    let energy = world.resource::<History>().samples.back().map_or(0.0, |sample| sample.totals.energy());
-    ui.weak(format!("{} J", significant(energy))).on_hover_text("Total energy: kinetic and potential");
+    if form.submit(out) {
+        out.send(Request::SetPlaySpeed(speed));
+    }
 }

@@ -1,28 +1,41 @@
-//! Connects the interface to the real window: its camera, its title, closing, and resting when idle.
+//! Connects the interface to the real window: its camera, title and icon, the user's folders, closing, and
+//! resting when idle.
 
-use super::Interface;
 use super::recording::{self, Recording};
+use super::settings::Settings;
+use super::{Interface, Request};
 use crate::physics::{Interpolation, Playback};
-use crate::session::{Session, Watch};
+use crate::session::{Document, Recovery, Watch};
 use crate::view::RoomCamera;
+use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, WindowCloseRequested};
-use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy::time::{TimeSystems, TimeUpdateStrategy};
+use bevy::window::{PrimaryWindow, WindowCloseRequested, WindowCreated};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitSettings, WinitUserEvent};
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet,
     EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const FILE_POLL: Duration = Duration::from_millis(200);
 /// Frames keep coming for this long after any input, for tooltips and scrolling to finish.
 const LINGER: Duration = Duration::from_millis(1200);
 
+const ICON: &[u8] = include_bytes!("../../assets/pictures/icon.png");
+
+/// Where the settings are kept, and what was last read or written there.
+#[derive(Resource)]
+struct SettingsFile(PathBuf, Settings);
+
 pub fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), super::stopwatch::plugin))
         .init_resource::<Interface>()
-        .add_systems(Startup, (spawn_camera, watch_file))
-        .add_systems(Update, ask_before_closing)
+        .add_systems(Startup, (spawn_camera, watch_file, use_own_folders))
+        .add_systems(First, read_the_clock_afresh.before(TimeSystems))
+        .add_systems(Update, (ask_before_closing, set_icon.run_if(on_message::<WindowCreated>)))
+        .add_systems(Last, remember_settings.run_if(resource_exists::<SettingsFile>))
         .add_systems(
             PreUpdate,
             drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
@@ -35,6 +48,47 @@ pub fn plugin(app: &mut App) {
 
 fn spawn_camera(mut commands: Commands) {
     commands.spawn((RoomCamera::default(), PrimaryEguiContext));
+}
+
+/// Reads the user's settings, and starts keeping recovery copies.
+fn use_own_folders(mut interface: ResMut<Interface>, mut commands: Commands) {
+    let Some(folders) = directories::ProjectDirs::from("", "", "carom") else {
+        return interface.notice.check(Err("There is no home folder, so no settings or recovery copies are kept."));
+    };
+    let path = folders.config_dir().join("settings.toml");
+    let outcome = Settings::read(&path).map(|settings| interface.settings = settings);
+    interface.notice.check(outcome);
+    commands.insert_resource(SettingsFile(path, interface.settings.clone()));
+    commands.insert_resource(Recovery::in_folder(folders.data_local_dir().join("recovery")));
+}
+
+fn remember_settings(mut interface: ResMut<Interface>, mut file: ResMut<SettingsFile>) {
+    if file.1 != interface.settings {
+        file.1 = interface.settings.clone();
+        if let Err(error) = file.1.write(&file.0) {
+            interface.notice.check(Err(format!("The settings will not be remembered: {error}")));
+        }
+    }
+}
+
+fn set_icon(_: NonSendMarker) -> Result {
+    let pixels = image::load_from_memory(ICON)?.into_rgba8();
+    let icon = winit::window::Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height())?;
+    WINIT_WINDOWS.with_borrow(|all| all.windows.values().for_each(|window| window.set_window_icon(Some(icon.clone()))));
+    Ok(())
+}
+
+/// Bevy dates a frame by the end of the one before. After a rest that is long ago: a press would seem to
+/// have been held ever since, and Play would jump.
+fn read_the_clock_afresh(playback: Res<Playback>, mut strategy: ResMut<TimeUpdateStrategy>) {
+    // While a clip is recorded, that sets the pace.
+    if !matches!(*strategy, TimeUpdateStrategy::ManualDuration(_)) {
+        *strategy = if playback.paused {
+            TimeUpdateStrategy::ManualInstant(Instant::now())
+        } else {
+            TimeUpdateStrategy::Automatic
+        };
+    }
 }
 
 /// Polls on a thread of its own, so that a paused window need not wake to look.
@@ -50,7 +104,7 @@ fn watch_file(watch: Res<Watch>, event_loop: Res<EventLoopProxyWrapper>) {
 fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut commands: Commands) {
     if requests.read().count() > 0 {
         commands.queue(|world: &mut World| {
-            world.resource_scope(|world, mut interface: Mut<Interface>| interface.ask_to_quit(world))
+            world.resource_scope(|world, mut interface: Mut<Interface>| interface.carry_out(Request::Quit, world))
         });
     }
 }
@@ -76,7 +130,11 @@ fn run_interface(
 
     let busy = world.resource_scope(|world, mut interface: Mut<Interface>| {
         let keys = world.resource::<ButtonInput<KeyCode>>();
-        interface.control_just_released = keys.any_just_released([KeyCode::ControlLeft, KeyCode::ControlRight]);
+        let command_keys = match ctx.os().is_mac() {
+            true => [KeyCode::SuperLeft, KeyCode::SuperRight],
+            false => [KeyCode::ControlLeft, KeyCode::ControlRight],
+        };
+        interface.keys.command_just_released = keys.any_just_released(command_keys);
         interface.show(&mut ui, world);
         let pixels = ctx.viewport_rect().size() * ctx.pixels_per_point();
         recording::record(&mut interface, &mut recording, world, Vec2::new(pixels.x, pixels.y));
@@ -84,10 +142,11 @@ fn run_interface(
         if interface.wants_to_quit && !interface.is_recording {
             world.write_message(AppExit::Success);
         }
-        interface.is_recording || interface.notice.as_ref().is_some_and(|notice| !notice.is_error)
+        interface.is_recording || interface.notice.is_passing()
     });
 
-    let title = format!("{} - Carom", world.resource::<Session>().title());
+    let mark = if Document::has_unsaved_work(world) { "*" } else { "" };
+    let title = format!("{mark}{} - Carom", world.resource::<Document>().name());
     if let Some(window) = world.get_mut::<Window>(window) {
         window.map_unchanged(|window| &mut window.title).set_if_neq(title);
     }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 const SAMPLES: usize = 2000;
 
 /// From cold blue to hot yellow, growing lighter all the way so that it reads without colour vision.
-static SCALE: LazyLock<[[u8; 3]; 256]> = LazyLock::new(|| {
+pub static SCALE: LazyLock<[[u8; 3]; 256]> = LazyLock::new(|| {
     let stops = [0x3550c8_u32, 0x8a55d6, 0xe3569b, 0xff8f4d, 0xffe873].map(|hex| {
         let [_, red, green, blue] = hex.to_be_bytes();
         Oklaba::from(Srgba::rgb_u8(red, green, blue))
@@ -20,6 +20,10 @@ static SCALE: LazyLock<[[u8; 3]; 256]> = LazyLock::new(|| {
         Colour::from(Color::from(stops[place as usize].mix(&stops[place as usize + 1], place.fract()))).0
     })
 });
+
+/// The quantities at the two ends of the [`SCALE`] in the last frame, in SI units.
+#[derive(Resource, Default)]
+pub struct ColourScale(pub [f32; 2]);
 
 type Quantities<'a> = (&'a Velocity, &'a Mass, &'a Load);
 type Drawn<'a> = (&'a Position, &'a Radius, &'a Spin, &'a Track, Option<&'a Colour>);
@@ -40,6 +44,7 @@ pub fn draw_balls(
     balls: Query<(Drawn, Quantities), Without<SelfDrawn>>,
     look: Res<Look>,
     playback: Res<Playback>,
+    mut shown_scale: ResMut<ColourScale>,
     mut layers: ResMut<Layers>,
 ) {
     let (by, progress, count) = (look.colour_by, playback.progress(), balls.iter().len());
@@ -59,6 +64,7 @@ pub fn draw_balls(
         ColourBy::Speed => (0.0, (2.0 * typical).max(0.5)),
         _ => (0.0, 2.5 * typical),
     };
+    shown_scale.0 = [low, high].map(|end| if by == ColourBy::Mass { end.exp() } else { end });
     let (scale, levels) = (&*SCALE, 255.0 / (high - low).max(1e-20));
     for ((positions, radii, spins, tracks, own), (velocities, masses, loads)) in tables() {
         layers.balls.extend((0..positions.len()).map(|row| {

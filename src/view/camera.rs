@@ -1,5 +1,6 @@
 //! Fits the room into a part of a window or an image.
 
+use super::{Decor, Look};
 use crate::physics::{PixelsPerMetre, Room};
 use bevy::camera::ScalingMode;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
@@ -23,7 +24,7 @@ pub struct RoomCamera {
 }
 
 fn surround() -> Camera {
-    Camera { clear_color: Color::srgb_u8(0x0a, 0x0c, 0x11).into(), ..default() }
+    Camera { clear_color: Color::srgb_u8(0x10, 0x13, 0x1c).into(), ..default() }
 }
 
 impl Default for RoomCamera {
@@ -48,6 +49,14 @@ impl RoomCamera {
     pub fn pixel_of(&self, room: &Room, size: Vec2, point: DVec2) -> Vec2 {
         let offset = (point - room.size() / 2.0 - self.pan) * self.scale(room, size) * DVec2::new(1.0, -1.0);
         self.area.center() * size + offset.as_vec2()
+    }
+}
+
+/// Changes the colour around the room with the theme. Until then, an app's own choice stays.
+pub(super) fn paint_surround(mut cameras: Query<&mut Camera, With<RoomCamera>>, decor: Res<Decor>, look: Res<Look>) {
+    if decor.is_light || decor.is_changed() && !decor.is_added() {
+        let [red, green, blue, _] = decor.inks(&look).surround;
+        cameras.iter_mut().for_each(|mut camera| camera.clear_color = Color::srgb_u8(red, green, blue).into());
     }
 }
 

@@ -1,6 +1,7 @@
 //! Draws any number of simple shapes in one call: a mesh of blank quads, which the shader places and
 //! cuts out from a list in a storage buffer.
 
+use super::Decor;
 use crate::physics::PixelsPerMetre;
 use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
 use bevy::camera::visibility::NoFrustumCulling;
@@ -17,6 +18,10 @@ use std::time::Duration;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0c2b0e-5a57-4d0b-9a43-c1a2d6e8b7f4");
 const LEAST_CAPACITY: usize = 64;
+/// What a layer's shapes are, as shapes.wgsl numbers them.
+const LINES: f32 = 0.0;
+const BALLS: f32 = 1.0;
+const GLOWS: f32 = 2.0;
 
 /// One thing to draw, as shapes.wgsl reads it. All zeros draws nothing.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,9 +37,10 @@ pub struct Shape {
 #[derive(Resource, Default)]
 pub struct Layers {
     pub behind: Vec<Shape>,
+    pub glows: Vec<Shape>,
     pub balls: Vec<Shape>,
     pub in_front: Vec<Shape>,
-    on_gpu: [Option<OnGpu>; 3],
+    on_gpu: [Option<OnGpu>; 4],
     /// How long the last frame's shapes took to copy to the renderer.
     pub upload_time: Duration,
 }
@@ -43,7 +49,7 @@ pub struct Layers {
 pub struct ShapeMaterial {
     #[storage(0, read_only, buffer, visibility(vertex))]
     shapes: Buffer,
-    /// 1 if the shapes are balls, the z of the layer, and the world units in a metre.
+    /// What the shapes are, the z of the layer, the world units in a metre, and the scale of lines.
     #[uniform(1)]
     layer: Vec4,
 }
@@ -54,13 +60,18 @@ struct OnGpu {
     buffer: Buffer,
     capacity: usize,
     used: usize,
-    units: PixelsPerMetre,
+    settings: Vec4,
 }
 
 impl Shape {
     #[inline]
     pub fn ball(centre: Vec2, radius: f32, angle: f32, [red, green, blue]: [u8; 3]) -> Self {
         Self { a: centre, b: Vec2::new(angle, 0.0), radius, colour: [red, green, blue, 255] }
+    }
+
+    /// Light that fades from `colour` at the centre to nothing at `radius` metres.
+    pub fn glow(centre: Vec2, radius: f32, colour: [u8; 4]) -> Self {
+        Self::capsule(centre, centre, radius, colour)
     }
 
     /// A line with round ends, `radius` metres on each side.
@@ -113,16 +124,19 @@ fn quads(count: usize) -> Mesh {
 /// Gives each layer a mesh and a buffer that fit its shapes.
 pub fn fit_buffers(
     mut layers: ResMut<Layers>,
-    (device, units): (Res<RenderDevice>, Res<PixelsPerMetre>),
+    (device, units, decor): (Res<RenderDevice>, Res<PixelsPerMetre>, Res<Decor>),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ShapeMaterial>>),
     mut commands: Commands,
 ) {
-    let Layers { behind, balls, in_front, on_gpu, .. } = &mut *layers;
-    for ((shapes, depth), slot) in [(behind, -1.0), (balls, 0.0), (in_front, 1.0)].into_iter().zip(on_gpu) {
+    let Layers { behind, glows, balls, in_front, on_gpu, .. } = &mut *layers;
+    // They lie just behind the app's own sprites and meshes, which are at 0 unless it says otherwise.
+    let kinds = [(behind, LINES, -0.03), (glows, GLOWS, -0.025), (balls, BALLS, -0.02), (in_front, LINES, -0.01)];
+    for ((shapes, kind, z), slot) in kinds.into_iter().zip(on_gpu) {
+        let settings = Vec4::new(kind, z, units.0, decor.line_scale);
         let needed = shapes.len().max(LEAST_CAPACITY);
         // Blank quads cost vertex time, so the mesh also shrinks.
         if let Some(old) =
-            slot.take_if(|layer| !(needed..3 * needed).contains(&layer.capacity) || layer.units != *units)
+            slot.take_if(|layer| !(needed..3 * needed).contains(&layer.capacity) || layer.settings != settings)
         {
             commands.entity(old.entity).despawn();
         }
@@ -134,13 +148,10 @@ pub fn fit_buffers(
                 usage: BufferUsages::STORAGE | BufferUsages::COPY_DST,
                 mapped_at_creation: false,
             });
-            // Just behind the app's own sprites and meshes, which are at 0 unless it says otherwise.
-            let z = (depth - 2.0) * 0.01;
-            let layer = Vec4::new((depth == 0.0).into(), z, units.0, 0.0);
-            let material = materials.add(ShapeMaterial { shapes: buffer.clone(), layer });
+            let material = materials.add(ShapeMaterial { shapes: buffer.clone(), layer: settings });
             let parts = (Mesh2d(meshes.add(quads(capacity))), MeshMaterial2d(material), NoFrustumCulling);
             let entity = commands.spawn((parts, Transform::from_xyz(0.0, 0.0, z))).id();
-            OnGpu { entity, buffer, capacity, used: 0, units: *units }
+            OnGpu { entity, buffer, capacity, used: 0, settings }
         });
     }
 }
@@ -148,9 +159,9 @@ pub fn fit_buffers(
 /// Hands this frame's shapes to the renderer, and empties the lists. Any sooner, and a renderer on
 /// its own thread would draw them with the last frame's camera and sprites.
 fn upload(mut main: ResMut<MainWorld>, queue: Res<RenderQueue>) {
-    let Layers { behind, balls, in_front, on_gpu, upload_time } = &mut *main.resource_mut::<Layers>();
+    let Layers { behind, glows, balls, in_front, on_gpu, upload_time } = &mut *main.resource_mut::<Layers>();
     let started = Instant::now();
-    for (shapes, layer) in [behind, balls, in_front].into_iter().zip(on_gpu.iter_mut().flatten()) {
+    for (shapes, layer) in [behind, glows, balls, in_front].into_iter().zip(on_gpu.iter_mut().flatten()) {
         let count = shapes.len();
         shapes.resize(count.max(std::mem::replace(&mut layer.used, count)), Shape::zeroed());
         queue.write_buffer(&layer.buffer, 0, bytemuck::cast_slice(shapes));

@@ -1,13 +1,10 @@
 //! Rods, strings and springs.
 
-use super::SelfDrawn;
 use super::layer::{Layers, Shape};
+use super::{Decor, Look, SelfDrawn};
 use crate::physics::{Link, LinkEnd, LinkKind, Physics, Playback, Position, Radius, Spin, Track};
 use bevy::prelude::*;
 
-const ROD: [u8; 4] = [0x9a, 0xa6, 0xbf, 0xff];
-const STRING: [u8; 4] = [0xd8, 0xcf, 0xb8, 0xff];
-const SPRING: [u8; 4] = [0x8f, 0xd6, 0xb0, 0xff];
 /// The lines of a slack string, and of a spring's zigzag.
 const SLACK_LINES: u16 = 12;
 const SPRING_LINES: u16 = 18;
@@ -18,9 +15,11 @@ pub fn draw_links(
     links: Query<&Link, Without<SelfDrawn>>,
     balls: Query<(&Position, &Spin, &Track, &Radius)>,
     (physics, playback): (Res<Physics>, Res<Playback>),
+    (decor, look): (Res<Decor>, Res<Look>),
     mut layers: ResMut<Layers>,
 ) {
     let shapes = &mut layers.behind;
+    let inks = decor.inks(&look);
     let is_detailed = links.iter().len() <= MOST_IN_DETAIL;
     let centre_of = |ball| {
         let (position, spin, track, _) = balls.get(ball).ok()?;
@@ -30,9 +29,9 @@ pub fn draw_links(
         let (Some(ends), Ok((.., radius))) = (link.ends(centre_of), balls.get(link.from)) else { continue };
         let [from, to] = ends.map(|end| end.as_vec2());
         let (colour, width) = match link.kind {
-            LinkKind::Rod => (ROD, 3.0),
-            LinkKind::String => (STRING, 1.3),
-            LinkKind::Spring { .. } => (SPRING, 1.8),
+            LinkKind::Rod => (inks.rod, 3.0),
+            LinkKind::String => (inks.string, 1.3),
+            LinkKind::Spring { .. } => (inks.spring, 1.8),
         };
         if !is_detailed {
             shapes.push(Shape::line(from, to, 1.0, colour));
@@ -64,7 +63,7 @@ pub fn draw_links(
             _ => bent(1, &|_, _| 0.0),
         }
         if matches!(link.to, LinkEnd::Point(_)) {
-            shapes.push(Shape::line(to, to, 7.0, ROD));
+            shapes.push(Shape::line(to, to, 8.0, inks.rod));
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod balls;
 mod camera;
+mod glows;
+mod inks;
 mod layer;
 mod links;
 mod look;
@@ -11,9 +13,13 @@ mod scenery;
 mod trails;
 
 pub use camera::RoomCamera;
-#[cfg(feature = "app")]
-pub use layer::Layers;
+pub use inks::Decor;
 pub use look::{Colour, ColourBy, Look};
+#[cfg(feature = "app")]
+pub use {
+    balls::{ColourScale, SCALE},
+    layer::{Layers, Shape},
+};
 
 use crate::physics::{Interpolation, PhysicsSet, PhysicsStep};
 use bevy::asset::AssetEventSystems;
@@ -38,14 +44,20 @@ pub struct HiddenRoom;
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Drawing;
 
+/// Within [`Drawing`], a place for shapes that lie on the room and behind the balls.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BehindBalls;
+
 impl Plugin for ViewPlugin {
     fn build(&self, app: &mut App) {
         let drawing = (
             camera::frame_room,
+            camera::paint_surround,
             scenery::draw_scenery,
             obstacles::draw_obstacles,
             trails::draw_trails,
             links::draw_links,
+            glows::draw_glows,
             balls::draw_balls,
             overlays::draw_overlays,
             layer::fit_buffers,
@@ -54,9 +66,13 @@ impl Plugin for ViewPlugin {
         app.add_plugins(layer::plugin)
             .register_type::<(Colour, Look, RoomCamera, SelfDrawn, HiddenRoom)>()
             .init_resource::<Look>()
+            .init_resource::<Decor>()
+            .init_resource::<balls::ColourScale>()
+            .init_resource::<glows::Flashes>()
             .init_resource::<trails::Trails>()
-            .add_systems(PhysicsStep, trails::extend_trails.in_set(PhysicsSet::After))
+            .add_systems(PhysicsStep, (trails::extend_trails, glows::note_flashes).in_set(PhysicsSet::After))
             .add_systems(PostUpdate, drawing.chain().in_set(Drawing))
+            .configure_sets(PostUpdate, BehindBalls.after(scenery::draw_scenery).before(obstacles::draw_obstacles))
             .configure_sets(
                 PostUpdate,
                 after_steps.before(TransformSystems::Propagate).before(CameraUpdateSystems).before(AssetEventSystems),

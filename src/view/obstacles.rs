@@ -1,20 +1,15 @@
 //! The obstacles, where they are at the present moment.
 
-use super::SelfDrawn;
 use super::layer::{Layers, Shape};
+use super::{Decor, Look, SelfDrawn};
 use crate::physics::{Fixture, Fixtures, Obstacle, Outline, Placement, Playback, Room, STEP, SolverMemory, Stairs};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use std::f64::consts::TAU;
 
-const STAIRS: [u8; 4] = [0xc3, 0xca, 0xd8, 0xff];
-const FIXED: [u8; 4] = [0xb4, 0xbe, 0xd2, 0xff];
-/// Of what is driven, and of the marks that show it running.
-const DRIVEN: [u8; 4] = [0x62, 0xc8, 0xf0, 0xff];
-const MARK: [u8; 4] = [0xe8, 0xf8, 0xff, 0xff];
 const SENSOR: [u8; 4] = [0x5f, 0xd6, 0x8b, 0x70];
 /// Pixels.
-const LINE_WIDTH: f32 = 2.5;
+const LINE_WIDTH: f32 = 3.0;
 const MARK_WIDTH: f32 = 6.0;
 /// The lines that a whole circle is drawn as. They stray from it by a ten-thousandth of its radius.
 const CHORDS: f64 = 220.0;
@@ -25,27 +20,29 @@ pub fn draw_obstacles(
     fixtures: Fixtures,
     self_drawn: Query<(), With<SelfDrawn>>,
     (room, memory, playback): (Res<Room>, Res<SolverMemory>, Res<Playback>),
+    (decor, look): (Res<Decor>, Res<Look>),
     mut layers: ResMut<Layers>,
 ) {
     let shapes = &mut layers.behind;
+    let inks = decor.inks(&look);
     let now = memory.time() - (1.0 - playback.progress()) * STEP;
     for (fixture, pose) in fixtures.valid().filter(|(fixture, _)| !self_drawn.contains(fixture.entity)) {
         let fixture = Fixture { placement: pose.shown(playback.progress()), ..fixture };
         let colour = match fixture {
             Fixture { is_sensor: true, .. } => SENSOR,
-            Fixture { motion: None, belt: 0.0, .. } => FIXED,
-            _ => DRIVEN,
+            Fixture { motion: None, belt: 0.0, .. } => inks.fixed,
+            _ => inks.driven,
         };
         match &fixture.obstacle {
-            Obstacle::Stairs(stairs) if colour == FIXED && fixture.placement == Placement::IDENTITY => {
-                fill_stairs(shapes, stairs, super::scenery::drawn_size(&room));
+            Obstacle::Stairs(stairs) if colour == inks.fixed && fixture.placement == Placement::IDENTITY => {
+                fill_stairs(shapes, stairs, super::scenery::drawn_size(&room), [inks.solid, colour]);
             }
             _ => fixture.outline().for_each(|part| draw_outline(shapes, part, colour)),
         }
         let turns = fixture.motion.is_some_and(|motion| motion.spin != 0.0 || motion.swing != 0.0);
         if fixture.belt != 0.0 || turns {
             for part in fixture.outline() {
-                draw_marks(shapes, part, &fixture, now, room.size().max_element() / MARKS);
+                draw_marks(shapes, part, &fixture, now, room.size().max_element() / MARKS, inks.mark);
             }
         }
     }
@@ -70,12 +67,12 @@ fn draw_outline(shapes: &mut Vec<Shape>, part: Outline, colour: [u8; 4]) {
 }
 
 /// Dots that run with a belt, `spacing` metres apart, or turn with a circle. Either would look still without.
-fn draw_marks(shapes: &mut Vec<Shape>, part: Outline, fixture: &Fixture, now: f64, spacing: f64) {
+fn draw_marks(shapes: &mut Vec<Shape>, part: Outline, fixture: &Fixture, now: f64, spacing: f64, ink: [u8; 4]) {
     let run = fixture.belt * now;
     let mut dots = |length: f64, spacing: f64, run: f64, point: &dyn Fn(f64) -> DVec2| {
         let distances = (0..10 * MARKS as u32).map(|dot| run.rem_euclid(spacing) + f64::from(dot) * spacing);
         let points = distances.take_while(|distance| *distance < length).map(|distance| point(distance).as_vec2());
-        shapes.extend(points.map(|point| Shape::line(point, point, MARK_WIDTH, MARK)));
+        shapes.extend(points.map(|point| Shape::line(point, point, MARK_WIDTH, ink)));
     };
     match part {
         Outline::Line { from, radius, .. } if radius > 0.0 => {
@@ -95,10 +92,14 @@ fn draw_marks(shapes: &mut Vec<Shape>, part: Outline, fixture: &Fixture, now: f6
     }
 }
 
-fn fill_stairs(shapes: &mut Vec<Shape>, stairs: &Stairs, room_size: Vec2) {
-    for step in 0..stairs.steps_above_floor() {
-        let corners = [stairs.tread(step), stairs.tread(step + 1).with_y(0.0)];
-        let [top_left, bottom_right] = corners.map(|corner| corner.as_vec2().clamp(Vec2::ZERO, room_size));
-        shapes.push(Shape::rectangle(top_left, bottom_right, STAIRS));
+fn fill_stairs(shapes: &mut Vec<Shape>, stairs: &Stairs, room_size: Vec2, [inside, edge]: [[u8; 4]; 2]) {
+    let in_room = |point: DVec2| point.as_vec2().clamp(Vec2::ZERO, room_size);
+    let steps = stairs.steps_above_floor();
+    let top_left = |step| in_room(stairs.tread(step));
+    shapes.extend((0..steps).map(|step| Shape::rectangle(top_left(step), top_left(step + 1).with_y(0.0), inside)));
+    for step in (0..steps).filter(|step| top_left(*step).x < top_left(step + 1).x) {
+        let nose = top_left(step).with_x(top_left(step + 1).x);
+        let foot = if step + 1 == steps { nose.with_y(0.0) } else { top_left(step + 1) };
+        shapes.extend([top_left(step), foot].map(|end| Shape::line(end, nose, 2.0, edge)));
     }
 }

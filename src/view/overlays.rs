@@ -1,13 +1,11 @@
 //! Velocity arrows and the centre of mass.
 
-use super::Look;
 use super::layer::{Layers, Shape};
+use super::{Decor, Look};
 use crate::physics::{Mass, Playback, Position, Radius, Room, Spin, Track, Velocity};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-const ARROW: [u8; 4] = [0xff, 0xff, 0xff, 0xd0];
-const CENTRE: [u8; 4] = [0xff, 0xe8, 0x73, 0xff];
 /// In a larger scene only a sample of the balls gets an arrow.
 const MOST_ARROWS: usize = 3000;
 
@@ -15,10 +13,11 @@ type Ball<'a> = (&'a Position, &'a Spin, &'a Track, &'a Velocity, &'a Mass, &'a 
 
 pub fn draw_overlays(
     balls: Query<Ball>,
-    (look, room, playback): (Res<Look>, Res<Room>, Res<Playback>),
+    (look, decor, room, playback): (Res<Look>, Res<Decor>, Res<Room>, Res<Playback>),
     mut layers: ResMut<Layers>,
 ) {
     let shapes = &mut layers.in_front;
+    let inks = decor.inks(&look);
     let centre = |(position, spin, track, ..): Ball| track.shown(position, spin, playback.progress()).0;
     if look.arrows {
         let count = balls.iter().len();
@@ -29,7 +28,7 @@ pub fn draw_overlays(
             let (tip, barb) = (tail + arrow, (arrow * 0.3).clamp_length_max(0.02 * room.height.max(radius.0) as f32));
             if arrow.length() > 0.05 * radius.0 as f32 {
                 let ends = [tail, tip - barb + barb.perp() * 0.6, tip - barb - barb.perp() * 0.6];
-                shapes.extend(ends.map(|end| Shape::line(end, tip, if count <= 100 { 2.0 } else { 1.0 }, ARROW)));
+                shapes.extend(ends.map(|end| Shape::line(end, tip, if count <= 100 { 2.0 } else { 1.0 }, inks.arrow)));
             }
         }
     }
@@ -39,7 +38,8 @@ pub fn draw_overlays(
         let (moment, mass) = balls.iter().fold((DVec2::ZERO, 0.0), add);
         let (middle, size) = ((moment / mass).as_vec2(), 0.008 * room.size().max_element() as f32);
         shapes.extend(
-            [Vec2::ONE, Vec2::ONE.perp()].map(|arm| Shape::line(middle - arm * size, middle + arm * size, 2.5, CENTRE)),
+            [Vec2::ONE, Vec2::ONE.perp()]
+                .map(|arm| Shape::line(middle - arm * size, middle + arm * size, 2.5, inks.centre_of_mass)),
         );
     }
 }

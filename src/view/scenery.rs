@@ -1,13 +1,13 @@
 //! The room and its grids.
 
 use super::layer::{Layers, Shape};
-use super::{HiddenRoom, Look, RoomCamera};
+use super::{Decor, HiddenRoom, Look, RoomCamera};
 use crate::physics::{NoWalls, Room, StepReport};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-const WALL: [u8; 4] = [0x6b, 0x76, 0x8f, 0xff];
-const GRID: [u8; 4] = [0xff, 0xff, 0xff, 0x08];
+/// The thickness of the room's sides, as a share of its larger one.
+const WALL: f32 = 0.007;
 const CELLS: [u8; 4] = [0x5f, 0xd6, 0x8b, 0x20];
 /// Lines closer than this many pixels would be a haze.
 const CLOSEST_LINES: f64 = 5.0;
@@ -20,7 +20,7 @@ pub fn drawn_size(room: &Room) -> Vec2 {
 }
 
 pub fn draw_scenery(
-    (room, look, report): (Res<Room>, Res<Look>, Res<StepReport>),
+    (room, look, decor, report): (Res<Room>, Res<Look>, Res<Decor>, Res<StepReport>),
     (hidden, no_walls): (Option<Res<HiddenRoom>>, Option<Res<NoWalls>>),
     cameras: Query<(&RoomCamera, &Camera)>,
     mut layers: ResMut<Layers>,
@@ -28,8 +28,20 @@ pub fn draw_scenery(
     let shapes = &mut layers.behind;
     let size = drawn_size(&room);
     let shows_room = hidden.is_none() && no_walls.is_none();
-    let [red, green, blue] = look.background.0;
-    shapes.extend(shows_room.then(|| Shape::rectangle(Vec2::ZERO, size, [red, green, blue, 255])));
+    let inks = decor.inks(&look);
+    if shows_room {
+        let wall = WALL * room.size().max_element() as f32;
+        let outer = size + Vec2::new(wall, if room.ceiling { wall } else { 0.0 });
+        let corners = [-Vec2::splat(wall), outer];
+        let sides = [
+            [corners[0], outer.with_y(0.0)],
+            [corners[0], outer.with_x(0.0)],
+            [corners[1], Vec2::new(size.x, 0.0)],
+            [corners[1], Vec2::new(0.0, size.y)],
+        ];
+        shapes.push(Shape::rectangle(Vec2::ZERO, size, inks.background));
+        shapes.extend(sides.map(|[corner, opposite]| Shape::rectangle(corner, opposite, inks.wall)));
+    }
 
     // Grids cover what the first camera sees, as finely as it can show.
     if let Some((framing, pixels)) =
@@ -39,16 +51,12 @@ pub fn draw_scenery(
             |x, y| framing.point_at(&room, pixels, pixels * Vec2::new(x, y)).clamp(DVec2::ZERO, size.as_dvec2());
         let (seen, finest) = ([corner(0.0, 1.0), corner(1.0, 0.0)], CLOSEST_LINES / framing.scale(&room, pixels));
         if look.grid {
-            draw_grid(shapes, seen, DVec2::ZERO, 10_f64.powf(finest.log10().ceil()).max(1.0), GRID);
+            draw_grid(shapes, seen, DVec2::ZERO, 10_f64.powf((3.0 * finest).log10().ceil()).max(1.0), inks.grid);
         }
         if look.cells && report.cell_size > finest {
             draw_grid(shapes, seen, report.cell_corner, report.cell_size, CELLS);
         }
     }
-
-    let outline = [size.with_x(0.0), Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];
-    let sides = if shows_room { 3 + usize::from(room.ceiling) } else { 0 };
-    shapes.extend(outline.windows(2).take(sides).map(|side| Shape::line(side[0], side[1], 2.0, WALL)));
 }
 
 fn draw_grid(shapes: &mut Vec<Shape>, [low, high]: [DVec2; 2], through: DVec2, spacing: f64, colour: [u8; 4]) {

@@ -1,7 +1,7 @@
 //! Fading trails that pass through each point of impact.
 
 use super::layer::{Layers, Shape};
-use super::{Colour, Look};
+use super::{Colour, Decor, Look};
 use crate::physics::{Impact, Playback, Position, Radius, STEP, SolverMemory, Spin, Track};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -65,23 +65,20 @@ pub fn extend_trails(
 
 pub fn draw_trails(
     balls: Query<(&Position, &Spin, &Track, Option<&Colour>)>,
-    (trails, look): (Res<Trails>, Res<Look>),
+    (trails, look, decor): (Res<Trails>, Res<Look>, Res<Decor>),
     (memory, playback): (Res<SolverMemory>, Res<Playback>),
     mut layers: ResMut<Layers>,
 ) {
     let now = memory.time() - (1.0 - playback.progress()) * STEP;
-    let width = if trails.points.len() <= 100 { 2.5 } else { 1.0 };
+    let inks = decor.inks(&look);
+    let width = if trails.points.len() <= 100 { 3.5 } else { 1.0 };
     for (ball, trail) in trails.points.iter().filter(|_| look.trails) {
         let Ok((position, spin, track, colour)) = balls.get(*ball) else { continue };
-        let [red, green, blue] = colour.copied().unwrap_or_default().0;
         let mut to = track.shown(position, spin, playback.progress()).0;
         for &(from, time) in trail.iter().rev().filter(|(_, time)| *time < now) {
-            // Mixed with the ground rather than see-through, or every joint would show.
-            let strength = 0.75 * (1.0 - (now - time) / trails.life).max(0.0) as f32;
-            let [red, green, blue] = std::array::from_fn(|i| {
-                f32::from(look.background.0[i]).lerp([red, green, blue][i].into(), strength) as u8
-            });
-            layers.behind.push(Shape::line(from, to, width, [red, green, blue, (strength * 2000.0) as u8]));
+            let strength = (1.0 - (now - time) / trails.life).max(0.0) as f32;
+            let ink = inks.faded(colour.copied().unwrap_or_default(), 0.8 * strength);
+            layers.behind.push(Shape::line(from, to, 1.0_f32.lerp(width, strength), ink));
             to = from;
         }
     }

@@ -13,6 +13,8 @@ use std::process::{Command, Output};
 fn carom(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // The window keeps its settings and its recovery copies there, and not among the user's own.
+    command.env("XDG_CONFIG_HOME", folder.join("config")).env("XDG_DATA_HOME", folder.join("data"));
     command
 }
 

@@ -85,7 +85,7 @@ fn a_user_switches_scenes_adds_a_ball_moves_a_slider_and_saves() {
     }
     let folder = tempfile::tempdir().unwrap();
     let row = floor_slider_row(folder.path(), &display);
-    let _running = open(folder.path(), &display, "", "Room");
+    let running = open(folder.path(), &display, "", "Room");
 
     // Each of these shows in the title, so the window is known to be keeping up.
     for (key, title) in [("3", "Many.balls"), ("2", "Stairs")] {
@@ -93,11 +93,21 @@ fn a_user_switches_scenes_adds_a_ball_moves_a_slider_and_saves() {
         window_titled(title);
     }
     let slowly = |words: &str| words.split(", ").for_each(|step| _ = xdotool(&format!("{step} sleep 0.5")).unwrap());
-    slowly("key space, mousemove 1000 200, click 1");
+    // The window has gone to rest by the time of the click.
+    slowly("key space, mousemove 1000 300, sleep 3, click 1, key Escape");
+    window_titled("[*]Stairs");
     // The floor's slider, to its left end; then the panel's blank space.
     slowly(&format!("mousemove 150 {row}, mousedown 1, mousemove 20 {row}, mouseup 1, mousemove 150 740, click 1"));
-    slowly("key ctrl+s, sleep 1, key Return");
+
+    let copy_has_it = |copy: std::fs::DirEntry| {
+        std::fs::read_to_string(copy.path()).is_ok_and(|text| text.contains("floor_restitution = 0.0"))
+    };
+    wait_for("the recovery copy", || {
+        folder.path().join("data/carom/recovery").read_dir().ok()?.flatten().any(copy_has_it).then_some(())
+    });
+    slowly("key ctrl+s, sleep 1, key Return, sleep 1, key Return");
     window_titled("my-stairs.toml");
+    drop(running);
 
     let saved: toml::Table = std::fs::read_to_string(folder.path().join("my-stairs.toml")).unwrap().parse().unwrap();
     assert_eq!(saved["balls"].as_array().unwrap().len(), 2);

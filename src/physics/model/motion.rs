@@ -169,6 +169,12 @@ impl Placement {
         Self { turn: self.turn.rotate(first.turn).normalize(), shift: self.apply(first.shift) }
     }
 
+    /// What does the same to a shape that lies `offset` metres from the one that this is for.
+    #[cfg(feature = "app")]
+    pub(crate) fn recentred(&self, offset: DVec2) -> Self {
+        Self { shift: self.shift + (offset - self.turn.rotate(offset)), ..*self }
+    }
+
     /// The angle of the turn, rad.
     pub fn angle(&self) -> f64 {
         libm::atan2(self.turn.y, self.turn.x)

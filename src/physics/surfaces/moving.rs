@@ -75,21 +75,50 @@ impl Pose {
         }
     }
 
+    /// Follows an edit of the obstacle's own coordinates, and keeps what its motion has done so far. Given
+    /// `steps`, it sweeps to its new place in that many; otherwise it appears there.
+    #[cfg(feature = "app")]
+    pub(crate) fn follow_edit(&mut self, [before, after]: [&crate::physics::Obstacle; 2], steps: Option<f64>) {
+        let goal = self.destination().placement.recentred(after.middle() - before.middle());
+        if let Some((frame, steps)) = after.frame().zip(steps) {
+            self.frame = before.frame();
+            self.follow_frame(frame, steps);
+        }
+        self.frame = None;
+        self.goal = self.goal.and(steps).map(|steps| (goal, steps));
+        if self.goal.is_none() {
+            self.progress.placement = goal;
+        }
+    }
+
+    /// Its progress once it has got to where it was sent.
+    #[cfg(feature = "app")]
+    pub(crate) fn destination(&self) -> crate::physics::Progress {
+        let placement = self.goal.map_or(self.progress.placement, |(goal, _)| goal);
+        crate::physics::Progress { placement, ..self.progress }
+    }
+
+    /// Whether it has moved, or is about to.
+    #[cfg(feature = "app")]
+    pub(crate) fn is_under_way(&self) -> bool {
+        self.has_moved || self.goal.is_some()
+    }
+
     fn advance(&mut self, motion: Option<&Motion>, middle: DVec2) {
         let progress = &mut self.progress;
         let start = progress.placement;
-        let sweep = match motion {
-            Some(motion) if motion.check().is_err() => None,
-            Some(motion) => {
+        let sweep = match (self.goal, motion) {
+            // A motion waits while its obstacle is being taken somewhere else.
+            (Some((goal, steps)), _) => Some(Sweep::between(start, goal, middle, steps * STEP)),
+            (None, Some(motion)) if motion.check().is_ok() => {
                 let sweep = Sweep::of_motion(motion, motion.pivot.unwrap_or(middle), progress);
                 let run = motion.until.map_or(STEP, |until| (until - progress.seconds).clamp(0.0, STEP));
                 progress.seconds += run;
                 progress.phase = (progress.phase + run / motion.period).fract();
-                self.goal = None;
                 self.frame = None;
                 sweep
             }
-            None => self.goal.map(|(goal, steps)| Sweep::between(start, goal, middle, steps * STEP)),
+            (None, _) => None,
         };
         if let Some(sweep) = sweep {
             progress.placement = sweep.at(STEP).placement.after(start);

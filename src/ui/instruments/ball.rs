@@ -1,134 +1,79 @@
-//! Single balls: their values to read and type, and their motion over time.
+//! Single balls: a table of the few, and the motion of one over time.
 
 use super::chart::Chart;
-use crate::measure::Followed;
-use crate::physics::{Inertia, Physics, SolverMemory};
-use crate::scene::{self, Ball, BallId, Scene};
-use crate::session::Action;
-use crate::ui::form::{Form, Words, cell, row};
-use crate::ui::{Interface, theme};
-use crate::view::Colour;
-use bevy::prelude::{Entity, World};
+use crate::measure::{BallSample, Followed, History};
+use crate::scene::{self, BallId};
+use crate::session::Changes;
+use crate::ui::canvas::colour32;
+use crate::ui::form::{Form, Words, cell, clean, pair, reading, rounded};
+use crate::ui::{Requests, theme};
+use bevy::math::DVec2;
+use bevy::prelude::World;
 use bevy_egui::egui::{self, Ui};
-use std::sync::Arc;
 
 /// A scene with more balls than this has no table of them.
 const MOST_IN_TABLE: usize = 8;
-/// A longer list of balls is a saved state, not a set-up, and too large to copy at each edit.
-const MOST_KEPT: usize = 1000;
+const PLOT_HEIGHT: f32 = 104.0;
 
-pub fn editor(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
-    let Some((id, entity)) = Followed::find(world) else { return };
-    let Some(before) = scene::ball_state(world.entity(entity)) else { return };
-    let (mut form, mut ball) = (Form::default(), before);
-    row(ui, &format!("Ball {}", id.0), "The selected ball, by its id in tables and logs", |ui| {
-        let mut colour = ball.colour.unwrap_or_default().0;
-        form.changed |= ui.color_edit_button_srgb(&mut colour).on_hover_text("Its colour").changed();
-        ball.colour = Some(Colour(colour));
-        if ui.button("Deselect").on_hover_text("Select nothing (Esc)").clicked() {
-            Followed::choose(world, None);
-        }
-    });
-    form.vector(ui, Words("Position", "m", "Of its centre, from the room's bottom left corner"), &mut ball.position);
-    form.vector(ui, Words("Velocity", "m/s", "To the right, and upwards"), &mut ball.velocity);
-    form.field(ui, Words("Radius", "m", "Its mass stays the same"), &mut ball.radius);
-    form.field(ui, Words("Mass", "kg", "Its size stays the same"), &mut ball.mass);
-    let laws = world.resource::<Physics>();
-    let own = [
-        (
-            Words("Restitution", "", "Its own, once typed. A pair takes the least that is stated."),
-            &mut ball.restitution,
-            laws.ball_restitution,
-        ),
-        (
-            Words("Friction", "", "Its own, once typed. A pair takes the least that is stated."),
-            &mut ball.friction,
-            laws.friction,
-        ),
-        (Words("Inertia", "m r²", "0.4 is a sphere, 0.5 a disc and 1 a hoop"), &mut ball.inertia, Inertia::DISC.0),
-    ];
-    for (words, stated, otherwise) in own {
-        let mut value = stated.unwrap_or(otherwise);
-        form.field(ui, words, &mut value);
-        if value != stated.unwrap_or(otherwise) {
-            *stated = Some(value);
-        }
-    }
-    ui.separator();
-    if form.submit(interface) {
-        set(interface, world, id, before, ball);
-    }
+type Quantity = fn(&BallSample) -> DVec2;
+
+fn swatch(ui: &mut Ui, id: BallId, ball: &scene::Ball) {
+    let (dot, _) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
+    ui.painter().circle_filled(dot.center(), 5.0, colour32(ball.colour.unwrap_or_default()));
+    ui.label(format!("Ball {}", id.0));
 }
 
 /// The mass and the velocity of every ball, if there are few.
-pub fn table(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
-    let mut query = world.query::<(&BallId, Entity)>();
-    if query.iter(world).len() > MOST_IN_TABLE {
+pub fn table(ui: &mut Ui, world: &World, out: &mut Requests) {
+    if scene::reading::<&BallId>(world).iter(world).len() > MOST_IN_TABLE {
         return;
     }
-    let balls = query
-        .iter(world)
-        .sort::<&BallId>()
-        .filter_map(|(id, ball)| Some((*id, scene::ball_state(world.entity(ball))?)));
-    let width = (ui.available_width() - 72.0) / 3.0;
+    let width = (ui.available_width() - 84.0) / 3.0;
     ui.horizontal(|ui| {
-        for (heading, width) in [("", 48.0), ("mass, kg", width), ("vx, m/s", width), ("vy, m/s", width)] {
+        for (heading, width) in [("", 60.0), ("mass, kg", width), ("vx, m/s", width), ("vy, m/s", width)] {
             cell(ui, width, |ui| ui.weak(heading));
         }
     });
-    for (id, before) in balls.collect::<Vec<_>>() {
-        let (mut form, mut ball, name) = (Form::default(), before, format!("Ball {}", id.0));
+    for (id, mut ball) in scene::present_balls(world, |_| true) {
+        let mut form = Form::default();
         ui.horizontal(|ui| {
-            let [red, green, blue] = ball.colour.unwrap_or_default().0;
-            cell(ui, 48.0, |ui| ui.colored_label(egui::Color32::from_rgb(red, green, blue), &name));
+            cell(ui, 60.0, |ui| swatch(ui, id, &ball));
             for (part, value) in [("mass", &mut ball.mass), ("vx", &mut ball.velocity.x), ("vy", &mut ball.velocity.y)]
             {
-                form.number(
-                    ui,
-                    Words(&format!("{name} {part}"), "", "What you type at time 0 is kept by Restart"),
-                    value,
-                    width,
-                );
+                let name = format!("Ball {} {part}", id.0);
+                form.number(ui, Words(&name, "", "What you type at time 0 is kept by Restart"), value, width);
             }
         });
-        if form.submit(interface) {
-            set(interface, world, id, before, ball);
+        if form.submit(out) {
+            out.change(Changes::to_balls(vec![(id, ball)]));
         }
     }
     ui.separator();
 }
 
-/// Changes a ball. If the scene lists it, a restart keeps the change too; but for its motion, unless
-/// that is set before the first step.
-fn set(interface: &mut Interface, world: &mut World, id: BallId, before: Ball, ball: Ball) {
-    let (scene, at_start) = (world.resource::<Scene>(), world.resource::<SolverMemory>().steps() == 0);
-    let listed = scene
-        .balls
-        .get(id.0 as usize)
-        .filter(|_| scene.balls.len() <= MOST_KEPT && ball.check(&scene.room).is_ok())
-        .copied();
-    interface.act(world, Action::SetBall(id, ball));
-    let moved = (ball.position, ball.velocity) != (before.position, before.velocity);
-    if let Some(listed) = listed.filter(|_| at_start || !moved) {
-        let kept = if at_start {
-            ball
-        } else {
-            Ball { position: listed.position, velocity: listed.velocity, spin: listed.spin, ..ball }
-        };
-        interface.edit_scene(world, |scene| Arc::make_mut(&mut scene.balls)[id.0 as usize] = kept);
-    }
-}
-
-pub fn plots(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
-    if Followed::find(world).is_none() {
-        ui.weak("Select a ball to follow it: right-click it, or click it with Grab.");
+pub fn plots(ui: &mut Ui, world: &World, out: &mut Requests) {
+    let Some((id, ball)) = world.resource::<Followed>().id().and_then(|id| Some((id, id.state(world)?))) else {
+        ui.weak("Select a ball to follow it: right-click it, or click it with Select.");
         return;
+    };
+    ui.horizontal(|ui| swatch(ui, id, &ball));
+    reading(ui, Words("Position", "m", "Of its centre"), pair(ball.position));
+    reading(ui, Words("Speed", "m/s", "The size of its velocity"), rounded(ball.velocity.length()));
+
+    let samples: Vec<_> = world.resource::<History>().motions.of(id).collect();
+    let series = theme::colours(ui).series;
+    let vectors: [(_, _, Quantity); 3] = [
+        ("position", "Position, m", |sample| sample.position),
+        ("velocity", "Velocity, m/s", |sample| sample.velocity),
+        ("acceleration", "Acceleration, m/s²", |sample| sample.acceleration),
+    ];
+    for (name, title, vector) in vectors {
+        let (mut chart, samples) = Chart::over_time(name, title, samples.iter().copied(), |sample| sample.time);
+        chart.plot("x", series[0], &samples, |sample| clean(vector(sample).x));
+        chart.plot("y", series[1], &samples, |sample| clean(vector(sample).y));
+        chart.show(ui, PLOT_HEIGHT, out);
     }
-    for (part, (name, title)) in
-        [("height", "Height of its underside, m"), ("speed", "Speed, m/s")].into_iter().enumerate()
-    {
-        let (mut chart, samples) = Chart::over_time(name, title, world.resource(), |sample| sample.followed.is_some());
-        chart.plot("of the ball", theme::SERIES[part], &samples, |sample| sample.followed.unwrap_or_default()[part]);
-        chart.show(interface, ui, world, 170.0);
-    }
+    let (mut chart, samples) = Chart::over_time("spin", "Spin, rad/s", samples.iter().copied(), |sample| sample.time);
+    chart.plot("anticlockwise", series[2], &samples, |sample| clean(sample.spin));
+    chart.show(ui, PLOT_HEIGHT, out);
 }

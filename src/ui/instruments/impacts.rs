@@ -1,9 +1,9 @@
 //! The impact counter and the log.
 
-use crate::measure::{History, IMPACT_HEADER, significant};
-use crate::ui::Interface;
+use crate::measure::{History, IMPACT_HEADER};
 use crate::ui::files::Purpose;
-use crate::ui::form::{cell, grouped};
+use crate::ui::form::{cell, grouped, rounded};
+use crate::ui::{Request, Requests};
 use bevy::prelude::World;
 use bevy_egui::egui::{self, RichText, Ui};
 
@@ -16,7 +16,7 @@ const COLUMNS: [(&str, &str, f32); 4] = [
     ("out, m/s", "The parting speed along the normal", 0.24),
 ];
 
-pub fn show(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
+pub fn show(ui: &mut Ui, world: &World, out: &mut Requests) {
     let History { impacts, tally, .. } = world.resource();
     let export = ui.horizontal(|ui| {
         ui.label(RichText::new(grouped(tally.impacts)).size(30.0).strong());
@@ -39,8 +39,8 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
         let cells = [
             format!("{:.5}", impact.time),
             format!("{}, {}", impact.a, impact.b),
-            significant(impact.speed_before),
-            significant(impact.speed_after),
+            rounded(impact.speed_before),
+            rounded(impact.speed_after),
         ];
         ui.horizontal(|ui| {
             for (text, (.., share)) in cells.into_iter().zip(COLUMNS) {
@@ -50,6 +50,6 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     }
     if export.inner {
         let table = impacts.iter().fold(format!("{IMPACT_HEADER}\n"), |table, impact| table + &format!("{impact}\n"));
-        interface.files.ask(Purpose::Export("impacts", table), world);
+        out.send(Request::ChooseFile(Purpose::Export { name: "impacts", table }));
     }
 }

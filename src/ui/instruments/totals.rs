@@ -2,9 +2,9 @@
 
 use super::ball;
 use super::chart::Chart;
-use crate::measure::{History, Totals, significant};
-use crate::ui::form::{Words, cell, pair, reading};
-use crate::ui::{Interface, theme};
+use crate::measure::{History, Sample, Totals};
+use crate::ui::form::{Words, cell, clean, pair, reading, rounded};
+use crate::ui::{Requests, theme};
 use bevy::prelude::World;
 use bevy_egui::egui::Ui;
 
@@ -12,38 +12,45 @@ pub fn latest(world: &World) -> Totals {
     world.resource::<History>().samples.back().map(|sample| sample.totals).unwrap_or_default()
 }
 
-pub fn energy(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
+/// A chart of the totals over time, and the samples for it.
+pub fn chart<'a>(name: &'static str, title: &'static str, world: &'a World) -> (Chart, Vec<&'a Sample>) {
+    Chart::over_time(name, title, world.resource::<History>().samples.iter(), |sample| sample.time)
+}
+
+pub fn energy(ui: &mut Ui, world: &World, out: &mut Requests) {
+    let colours = theme::colours(ui);
     let now = latest(world);
-    reading(ui, Words("Kinetic", "J", "Of straight motion and of spin"), significant(now.kinetic()));
-    reading(ui, Words("Potential", "J", "m g h, from the floor to each ball's centre"), significant(now.potential));
+    reading(ui, Words("Kinetic", "J", "Of straight motion and of spin"), rounded(now.kinetic()));
+    reading(ui, Words("Potential", "J", "m g h, from the floor to each ball's centre"), rounded(now.potential));
     let history = world.resource::<History>();
     let has_springs = history.samples.iter().any(|sample| sample.totals.elastic != 0.0);
     let is_driven = history.samples.iter().any(|sample| sample.work != 0.0);
     if has_springs {
-        reading(ui, Words("Springs", "J", "k x² / 2, for each spring"), significant(now.elastic));
+        reading(ui, Words("Springs", "J", "k x² / 2, for each spring"), rounded(now.elastic));
     }
-    reading(ui, Words("Total", "J", "All of these together"), significant(now.energy()));
+    reading(ui, Words("Total", "J", "All of these together"), rounded(now.energy()));
     if is_driven {
         let work = history.samples.back().map_or(0.0, |sample| sample.work);
-        reading(ui, Words("Work done", "J", "On the balls, by moving obstacles and belts"), significant(work));
+        reading(ui, Words("Work done", "J", "On the balls, by moving obstacles and belts"), rounded(work));
         let balance = Words("Total − work", "J", "This stays the same, but for what impacts, friction and drag take");
-        reading(ui, balance, significant(now.energy() - work));
+        reading(ui, balance, rounded(now.energy() - work));
     }
-    let (mut chart, samples) = Chart::over_time("energy", "Energy, J", world.resource(), |_| true);
-    chart.plot("kinetic", theme::ORANGE, &samples, |sample| sample.totals.kinetic());
-    chart.plot("potential", theme::ACCENT, &samples, |sample| sample.totals.potential);
+    let (mut chart, samples) = chart("energy", "Energy, J", world);
+    chart.plot("kinetic", colours.series[0], &samples, |sample| sample.totals.kinetic());
+    chart.plot("potential", colours.series[1], &samples, |sample| sample.totals.potential);
     if has_springs {
-        chart.plot("springs", theme::SERIES[2], &samples, |sample| sample.totals.elastic);
+        chart.plot("springs", colours.series[2], &samples, |sample| sample.totals.elastic);
     }
-    chart.plot("total", theme::TEXT, &samples, |sample| sample.totals.energy());
+    chart.plot("total", colours.text, &samples, |sample| sample.totals.energy());
     if is_driven {
-        chart.plot("total − work", theme::SERIES[3], &samples, |sample| sample.totals.energy() - sample.work);
+        chart.plot("total − work", colours.series[3], &samples, |sample| sample.totals.energy() - sample.work);
     }
-    chart.show(interface, ui, world, 240.0);
+    chart.show(ui, 240.0, out);
 }
 
-pub fn momentum(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
-    ball::table(interface, ui, world);
+pub fn momentum(ui: &mut Ui, world: &World, out: &mut Requests) {
+    let colours = theme::colours(ui);
+    ball::table(ui, world, out);
     let (width, history) = (ui.available_width(), world.resource::<History>());
     let mut line = |name: &str, tip: &str, momentum: String, energy: String| {
         ui.horizontal(|ui| {
@@ -61,12 +68,12 @@ pub fn momentum(interface: &mut Interface, ui: &mut Ui, world: &mut World) {
     ];
     for (name, tip, totals) in rows {
         let (momentum, energy) = totals.map_or(("no impact yet".into(), String::new()), |totals| {
-            (pair(totals.momentum), significant(totals.kinetic()))
+            (pair(totals.momentum), rounded(totals.kinetic()))
         });
         line(name, tip, momentum, energy);
     }
-    let (mut chart, samples) = Chart::over_time("momentum", "Momentum, kg m/s", history, |_| true);
-    chart.plot("x", theme::ORANGE, &samples, |sample| sample.totals.momentum.x);
-    chart.plot("y", theme::ACCENT, &samples, |sample| sample.totals.momentum.y);
-    chart.show(interface, ui, world, 180.0);
+    let (mut chart, samples) = chart("momentum", "Momentum, kg m/s", world);
+    chart.plot("x", colours.series[0], &samples, |sample| clean(sample.totals.momentum.x));
+    chart.plot("y", colours.series[1], &samples, |sample| clean(sample.totals.momentum.y));
+    chart.show(ui, 180.0, out);
 }

@@ -1,170 +1,212 @@
 //! What the left mouse button does in the room.
 
 mod add;
+mod brushes;
 mod draw;
-mod handle;
+mod fittings;
+mod handles;
+mod knobs;
+mod list;
+mod picking;
+mod press;
+mod ruler;
+mod select;
+mod snap;
+mod tether;
 
-use super::Interface;
-use super::canvas::Canvas;
-use crate::physics::SolverMemory;
-use crate::scene::{NextId, Scatter, Scene, SeededRng, Span, seeded_rng};
+pub use list::{TOOLS, Tool};
+pub use picking::{duplicate, everything};
+pub use tether::fit_links;
+
+use super::canvas::{Canvas, round_step};
+use super::{Request, Requests};
+use crate::physics::Playback;
+use crate::scene::{ClickAction, ListedKind, Scatter, Span};
+use crate::session::SetUp;
 use bevy::math::DVec2;
 use bevy::prelude::World;
-use bevy_egui::egui::{self, Key};
-
-/// How far the mouse must move, in points, for a press to be a drag.
-const DRAG_DISTANCE: f64 = 7.0;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Add,
-    Grab,
-    Stir,
-    Erase,
-    Segment,
-    Peg,
-    Emitter,
-}
+use bevy_egui::egui::{self, CursorIcon, Ui};
+use press::Press;
+use snap::Snap;
 
 #[derive(Default)]
 pub struct Tools {
     pub tool: Tool,
-    pub settings: Settings,
+    pub options: Options,
     press: Option<Press>,
+    /// What the Select tool has in hand.
+    drag: Option<select::Drag>,
+    /// The points so far of a polygon or a freehand curve.
+    sketch: Vec<DVec2>,
+    pub rulers: Vec<[DVec2; 2]>,
 }
 
 /// What the things that the user adds are like.
-#[derive(Clone, Copy, Default)]
-pub struct Settings {
-    pub radius: Span,
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// The scene's own kind of ball.
+    own: Scatter,
+    /// m.
+    pub radius: f64,
+    /// The radii spread about `radius` as those of the scene's own balls do.
+    pub mixes_sizes: bool,
+    pub click: ClickAction,
+    /// m.
     pub peg_radius: f64,
     pub restitution: f64,
+    pub arc_degrees: f64,
+    pub link: ListedKind,
 }
 
-/// One press of the button, from down to up.
-#[derive(Clone, Copy)]
-struct Press {
-    start: DVec2,
-    /// The cursor now and a frame ago, m.
-    cursor: DVec2,
-    before: DVec2,
-    /// When it began, and how long it has lasted, in real seconds.
-    began: f64,
-    age: f64,
-    /// The length of this frame, in real seconds.
-    frame: f64,
-    is_first: bool,
-    is_last: bool,
-    is_drag: bool,
-    is_pouring: bool,
-    /// The ball that is held, and its offset from the cursor.
-    held: Option<(crate::scene::BallId, DVec2)>,
+/// What a tool works with in one frame.
+struct Bench<'a> {
+    canvas: &'a Canvas,
+    world: &'a World,
+    snap: Snap<'a>,
+    options: Options,
 }
 
-impl Tool {
-    /// Each with its name, its key and how it is used.
-    pub const ALL: [(Self, &str, Key, &str); 7] = [
-        (Self::Add, "Add", Key::A, "Click to add, drag to aim a throw, hold to pour"),
-        (Self::Grab, "Grab", Key::G, "Click a ball to select it, drag to move or fling it"),
-        (Self::Stir, "Stir", Key::S, "Drag through the balls to sweep them along"),
-        (Self::Erase, "Erase", Key::E, "Drag over balls, obstacles and emitters"),
-        (Self::Segment, "Line", Key::L, "Drag to draw; ends snap to other lines and to walls"),
-        (Self::Peg, "Peg", Key::O, "Click to place a peg"),
-        (Self::Emitter, "Emitter", Key::M, "Click for a spout that pours, or drag out its width"),
-    ];
+impl Default for Options {
+    fn default() -> Self {
+        Self::for_scene(&SetUp::default())
+    }
+}
+
+impl Options {
+    fn for_scene(set_up: &SetUp) -> Self {
+        let scene = set_up.settings();
+        let handy_radius = scene.room.size().min_element() / 32.0;
+        let mut own = set_up.recipe();
+        if own == Scatter::default() {
+            own.radius = Span::at(snap::to_step(handy_radius, round_step(handy_radius / 10.0)));
+        }
+        Self {
+            own,
+            radius: crate::scene::tidy(own.radius.middle()),
+            mixes_sizes: false,
+            click: scene.click.action,
+            peg_radius: scene.pegs.first().map_or(round_step(handy_radius / 2.0), |peg| peg.radius),
+            // So a wall that is drawn into a gas does not cool it.
+            restitution: scene.physics.wall_restitution,
+            arc_degrees: 180.0,
+            link: ListedKind::Rod,
+        }
+    }
+
+    pub fn can_mix_sizes(&self) -> bool {
+        self.own.radius.min < self.own.radius.max
+    }
+
+    /// The scene's own kind of ball, at the size that the user has chosen.
+    pub fn recipe(&self) -> Scatter {
+        let mixed = self.own.radius.scaled(self.radius / self.own.radius.middle());
+        let radius = if self.mixes_sizes { mixed } else { Span::at(self.radius) };
+        let radius_shape = self.own.radius_shape.filter(|_| self.mixes_sizes);
+        Scatter { radius, radius_shape, mass: crate::scene::tidy(self.own.mass_of(self.radius)), ..self.own }
+    }
+}
+
+impl Bench<'_> {
+    fn is_paused(&self) -> bool {
+        self.world.resource::<Playback>().paused
+    }
 }
 
 impl Tools {
-    pub fn for_scene(scene: &Scene) -> Self {
-        let peg_radius = scene.pegs.first().map_or(scene.room.size().max_element() / 60.0, |peg| peg.radius);
-        Self { settings: Settings { radius: scene.recipe().radius, peg_radius, restitution: 0.5 }, ..Self::default() }
+    pub fn for_scene(set_up: &SetUp) -> Self {
+        Self { options: Options::for_scene(set_up), ..Self::default() }
     }
 
     pub fn choose(&mut self, tool: Tool) {
+        self.let_go();
         self.tool = tool;
+    }
+
+    /// Drops whatever is being dragged or drawn, and says whether there was anything.
+    pub fn let_go(&mut self) -> bool {
+        let was_busy = self.press.is_some() || self.is_sketching();
         self.press = None;
+        self.drag = None;
+        self.sketch.clear();
+        was_busy
     }
 
-    /// The scene's own kind of ball, at the size that the user has chosen and the same density.
-    fn recipe(&self, world: &World) -> Scatter {
-        let (own, radius) = (world.resource::<Scene>().recipe(), self.settings.radius);
-        Scatter { radius, mass: own.mass_of(radius.middle()), ..own }
+    pub fn is_sketching(&self) -> bool {
+        !self.sketch.is_empty()
     }
-}
 
-/// A generator that differs for every ball that is added.
-fn fresh_rng(world: &World) -> SeededRng {
-    let moment = world.resource::<SolverMemory>().steps() << 32 | u64::from(world.resource::<NextId>().0);
-    seeded_rng(world.resource::<Scene>().seed, !moment)
-}
-
-impl Interface {
-    pub(super) fn use_tool(&mut self, canvas: &Canvas, response: &egui::Response, world: &mut World) {
-        let (pointer, now, frame) = response.ctx.input(|input| (input.pointer.clone(), input.time, input.unstable_dt));
-        let Some(cursor) = pointer.latest_pos().map(|pixel| canvas.point(pixel)) else {
-            return self.tools.press = None;
-        };
-        // In a slow frame the button may go down and up again.
-        let begins = pointer.primary_pressed()
-            && (response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped());
-        if begins && !self.files.is_open() {
-            let start =
-                response.ctx.input(|input| press_position(&input.events)).map_or(cursor, |pixel| canvas.point(pixel));
-            let (is_first, is_last, is_drag, is_pouring) = (true, false, false, false);
-            let (before, began, age, frame, held) = (start, now, 0.0, 0.0, None);
-            self.tools.press = Some(Press {
-                start,
-                cursor: before,
-                before,
-                began,
-                age,
-                frame,
-                is_first,
-                is_last,
-                is_drag,
-                is_pouring,
-                held,
-            });
+    /// Ends a polygon where it is, as an open path.
+    pub fn finish(&mut self, world: &World, out: &mut Requests) {
+        if self.tool == Tool::Polygon {
+            draw::build_path(std::mem::take(&mut self.sketch), false, &self.options, world, out);
         }
-        if response.hovered() || self.tools.press.is_some() {
-            self.show_cursor(canvas, cursor, &response.ctx);
-        }
-        let Some(mut press) = self.tools.press.take() else { return };
-        press.before = press.cursor;
-        press.cursor = cursor;
-        press.age = now - press.began;
-        press.frame = f64::from(frame).clamp(0.004, 0.25);
-        press.is_last = !pointer.primary_down();
-        press.is_drag |= cursor.distance(press.start) > canvas.metres(DRAG_DISTANCE);
-        match self.tools.tool {
-            Tool::Add => self.add(canvas, &mut press, world),
-            Tool::Grab => self.grab(canvas, &mut press, world),
-            Tool::Stir => self.stir(canvas, &press, world),
-            Tool::Erase => self.erase(canvas, &press, world),
-            Tool::Segment => self.draw_segment(canvas, &press, world),
-            Tool::Peg => self.place_peg(&press, world),
-            Tool::Emitter => self.place_emitter(canvas, &press, world),
-        }
-        self.tools.press = (!press.is_last).then_some(Press { is_first: false, ..press });
     }
 
-    fn show_cursor(&self, canvas: &Canvas, cursor: DVec2, ctx: &egui::Context) {
-        let radius = match self.tools.tool {
-            Tool::Stir => canvas.metres(handle::STIR_RADIUS),
-            Tool::Erase => canvas.metres(handle::ERASER_RADIUS),
-            Tool::Peg => self.tools.settings.peg_radius,
-            Tool::Grab => return ctx.set_cursor_icon(egui::CursorIcon::Grab),
-            Tool::Add | Tool::Segment | Tool::Emitter => return ctx.set_cursor_icon(egui::CursorIcon::Crosshair),
-        };
-        canvas.ring(cursor, radius, egui::Color32::from_white_alpha(110));
+    fn bench<'a>(&self, canvas: &'a Canvas, ctx: &egui::Context, world: &'a World) -> Bench<'a> {
+        let snap = Snap::new(canvas, world, ctx.input(|input| !input.modifiers.alt));
+        Bench { canvas, world, snap, options: self.options }
     }
-}
 
-/// Where the button went down in this frame. The cursor may have moved on since.
-fn press_position(events: &[egui::Event]) -> Option<egui::Pos2> {
-    events.iter().find_map(|event| match event {
-        egui::Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed: true, .. } => Some(*pos),
-        _ => None,
-    })
+    /// Follows the mouse for a frame.
+    pub fn act(&mut self, canvas: &Canvas, response: &egui::Response, world: &World, out: &mut Requests) {
+        let bench = &self.bench(canvas, &response.ctx, world);
+        if let Some(pixel) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+            out.send(Request::SelectAndInspect(picking::pick(canvas, canvas.point(pixel), world)));
+        }
+        let Some(mut press) = Press::follow(self.press.take(), canvas, response) else { return };
+        if press.is_first {
+            // Nobody wants a ball inside one that is lying still.
+            let is_on_ball = self.tool == Tool::Add && bench.is_paused() && picking::is_in_ball(press.start, world);
+            self.drag = (self.tool == Tool::Select || is_on_ball)
+                .then(|| select::Drag::begin(bench, &press, self.tool == Tool::Select, out));
+        }
+        match (&self.drag, self.tool) {
+            (Some(drag), _) => drag.follow(bench, &press, out),
+            (None, Tool::Select) => {}
+            (None, Tool::Add) => add::add(bench, &mut press, out),
+            (None, Tool::Stir) => brushes::stir(bench, &press, out),
+            (None, Tool::Erase) => brushes::erase(bench, &press, &mut self.rulers, out),
+            (None, Tool::Line) => draw::line(bench, &press, out),
+            (None, Tool::Box) => draw::rectangle(bench, &press, out),
+            (None, Tool::Polygon) => draw::polygon(bench, &press, &mut self.sketch, out),
+            (None, Tool::Arc) => draw::arc(bench, &press, out),
+            (None, Tool::Freehand) => draw::freehand(bench, &press, &mut self.sketch, out),
+            (None, Tool::Peg) => draw::peg(bench, &press, out),
+            (None, Tool::Stairs) => draw::stairs(bench, &press, out),
+            (None, Tool::Link) => fittings::link(bench, &press, out),
+            (None, Tool::Emitter) => fittings::emitter(bench, &press, out),
+            (None, Tool::Ruler) => ruler::measure(bench, &press, &mut self.rulers),
+        }
+        self.drag.take_if(|_| press.is_last);
+        self.press = (!press.is_last).then_some(press);
+    }
+
+    /// Draws the selection, the rulers, and what a press would do.
+    pub fn decorate(&self, ui: &mut Ui, canvas: &Canvas, response: &egui::Response, world: &World, out: &mut Requests) {
+        let bench = &self.bench(canvas, ui.ctx(), world);
+        ruler::show(canvas, &self.rulers);
+        let cursor = response.hover_pos().map(|pixel| canvas.point(pixel));
+        let chosen = handles::Chosen::of(world);
+        chosen.highlight(canvas);
+        if self.tool == Tool::Select {
+            chosen.show_handles(ui, bench, self.press.is_some(), out);
+        }
+        if self.tool == Tool::Polygon {
+            draw::show_polygon(bench, &self.sketch, cursor);
+        }
+        let Some(cursor) = cursor else { return };
+        let faint = (1.5, canvas.colours.text.gamma_multiply(0.5));
+        match self.tool {
+            Tool::Select => return ui.ctx().set_cursor_icon(select::cursor_icon(bench, &chosen, cursor)),
+            Tool::Stir => return canvas.ring(cursor, canvas.metres(brushes::STIR_RADIUS), faint),
+            Tool::Erase => return canvas.ring(cursor, canvas.metres(brushes::ERASER_RADIUS), faint),
+            _ if self.press.is_some() || !canvas.room.contains(cursor) => {}
+            Tool::Add if !bench.is_paused() => {}
+            Tool::Add if picking::is_in_ball(cursor, world) => return ui.ctx().set_cursor_icon(CursorIcon::Grab),
+            Tool::Add => canvas.ring(bench.snap.seat(cursor, self.options.radius, None), self.options.radius, faint),
+            Tool::Peg => canvas.ring(bench.snap.rounded(cursor), self.options.peg_radius, faint),
+            _ => canvas.ring(bench.snap.point(cursor), canvas.metres(3.0), faint),
+        }
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+    }
 }

@@ -228,7 +228,7 @@ impl CircularArc {
     }
 
     /// The angle that it covers, degrees. From 300 to 60 is 120.
-    fn extent(&self) -> f64 {
+    pub(crate) fn extent(&self) -> f64 {
         let [from, to] = self.degrees;
         if to >= from { to - from } else { to - from + 360.0 }
     }

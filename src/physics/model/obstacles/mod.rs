@@ -60,6 +60,11 @@ macro_rules! define_obstacle {
                 match self { $(Self::$kind(obstacle) => obstacle.restitution,)* }
             }
 
+            #[cfg(feature = "app")]
+            pub(crate) fn restitution_mut(&mut self) -> &mut f64 {
+                match self { $(Self::$kind(obstacle) => &mut obstacle.restitution,)* }
+            }
+
             /// The lowest and the highest corner of a box around it, m.
             pub fn bounds(&self) -> [DVec2; 2] {
                 match self { $(Self::$kind(obstacle) => obstacle.bounds(),)* }

@@ -1,12 +1,16 @@
 //! Operates the real panels, as a user would.
 
+mod editor;
+
 use super::*;
 use crate::measure::{Followed, History};
 use crate::physics::{BallCollisions, Physics, Playback, Room, SolverMemory, Stairs};
+use crate::scene::{Scene, Source};
 use crate::session::tests::{balls, play, world_with};
 use bevy::math::{DVec2, Vec2};
+use bevy_egui::egui;
 use egui::accesskit::Role;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
@@ -16,9 +20,15 @@ struct Window(Harness<'static, (Interface, World)>);
 
 impl Window {
     fn with(scene: &'static str) -> Self {
-        let builder = Harness::builder().with_size(SIZE.to_array()).with_step_dt(1.0 / 60.0);
+        Self::of_size(scene, SIZE)
+    }
+
+    fn of_size(scene: &'static str, size: Vec2) -> Self {
+        let builder = Harness::builder().with_size(size.to_array()).with_step_dt(1.0 / 60.0);
         let show = |ui: &mut Ui, (interface, world): &mut (Interface, World)| interface.show(ui, world);
-        Self(builder.build_ui_state(show, (Interface::default(), world_with(scene, &[]))))
+        let mut window = Self(builder.build_ui_state(show, (Interface::default(), world_with(scene, &[]))));
+        window.0.run_steps(3);
+        window
     }
 
     fn world(&mut self) -> &mut World {
@@ -34,7 +44,17 @@ impl Window {
     }
 
     fn notice(&self) -> &str {
-        self.0.state().0.notice.as_ref().map_or("", |notice| &notice.text)
+        &self.0.state().0.notice.text
+    }
+
+    fn scene(&self) -> &Scene {
+        self.0.state().1.resource()
+    }
+
+    fn open(&mut self, path: &std::path::Path) {
+        let (interface, world) = self.0.state_mut();
+        interface.carry_out(Request::Open(Source::File(path.into())), world);
+        self.0.run_steps(3);
     }
 
     fn press(&mut self, label: &str) {
@@ -58,18 +78,16 @@ impl Window {
         self.enter(text);
     }
 
+    fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.0.event(Event::PointerMoved(pos));
+        self.0.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
+    }
+
     /// Presses at the first point, passes the others and lets go at the last.
     fn drag(&mut self, points: &[Pos2]) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        self.0.event(Event::PointerMoved(points[0]));
-        self.0.event(button(points[0], true));
+        self.button(points[0], true);
         points[1..].iter().for_each(|point| self.0.event(Event::PointerMoved(*point)));
-        self.0.event(button(points[points.len() - 1], false));
+        self.button(points[points.len() - 1], false);
         self.0.run_steps(2);
     }
 
@@ -80,15 +98,16 @@ impl Window {
 
     fn at(&self, x: f64, y: f64) -> Pos2 {
         let (interface, world) = self.0.state();
-        interface.framing.pixel_of(world.resource(), SIZE, DVec2::new(x, y)).to_array().into()
+        let size = self.0.ctx.viewport_rect().size();
+        interface.framing.pixel_of(world.resource(), Vec2::new(size.x, size.y), DVec2::new(x, y)).to_array().into()
     }
 }
 
 #[test]
-fn scenes_are_chosen_by_menu_and_by_key() {
+fn scenes_are_chosen_by_picture_and_by_key() {
     let mut window = Window::with("room");
-    window.press("Scene");
-    window.press("Mixed masses");
+    window.press("All scenes");
+    window.press("Scene: Mixed masses");
     assert_eq!(window.count(), 20);
     for (key, count) in [(Key::Num3, 2000), (Key::Num2, 1), (Key::Num1, 6)] {
         window.key(Modifiers::NONE, key);
@@ -105,7 +124,7 @@ fn values_act_at_once_survive_a_restart_and_can_be_reset() {
     window.press("Moon");
     window.press("Physics");
     window.press("swap");
-    window.type_in("Direction", "90");
+    window.type_in("Gravity angle", "90");
     play(window.world(), 30);
     window.key(Modifiers::NONE, Key::R);
     let Physics { floor_restitution, gravity, ball_collisions, .. } = window.physics();
@@ -129,7 +148,7 @@ fn a_typed_value_is_refused_by_name_as_in_a_file() {
         ("Gravity", "inf", "physics.gravity: must be from"),
         ("Ball count", "90000", "scatter[0].count: more balls than fit"),
         ("Ball count", "-2", "Ball count: must be a whole number"),
-        ("Speed", "0", "speed: must be from 0.05 to 4"),
+        ("Play speed", "0", "play speed: must be from 0.05 to 4"),
     ];
     let before = window.world().resource::<Scene>().clone();
     for (name, text, wanted) in cases {
@@ -144,8 +163,7 @@ fn a_scene_that_cannot_be_played_opens_whole_and_waits_to_be_mended() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::with("room"));
     let path = folder.path().join("dust.toml");
     std::fs::write(&path, "[physics]\ngravity = [0, -1e4]\n[[scatter]]\ncount = 4000\nradius = 0.001").unwrap();
-    let (interface, world) = window.0.state_mut();
-    interface.open(world, crate::scene::Source::File(path.clone()));
+    window.open(&path);
     let steps_after_a_frame = |window: &mut Window| {
         window.world().run_schedule(bevy::app::PreUpdate);
         window.world().run_schedule(bevy::app::RunFixedMainLoop);
@@ -155,7 +173,8 @@ fn a_scene_that_cannot_be_played_opens_whole_and_waits_to_be_mended() {
     window.press("Step");
     assert_eq!((steps_after_a_frame(&mut window), window.count()), (0, 4000));
     assert!(window.notice().starts_with("physics.gravity: too strong"), "{}", window.notice());
-    session::save(window.world(), &path).unwrap();
+    let saving = session::Saving::as_opened(window.world());
+    session::save(window.world(), &path, saving).unwrap();
 
     window.type_in("Gravity", "9.81");
     window.press("Step");
@@ -167,7 +186,10 @@ fn a_scene_that_cannot_be_played_opens_whole_and_waits_to_be_mended() {
 #[test]
 fn nothing_done_on_a_panel_reaches_the_world() {
     let mut window = Window::with("stairs");
-    let (blank, middle) = (pos2(150.0, 950.0), window.at(6.0, 4.0));
+    let (blank, middle) = (
+        window.0.get_by_label("Reset to the scene's values").rect().center() + egui::vec2(0.0, 60.0),
+        window.at(6.0, 4.0),
+    );
     window.drag(&[blank]);
     window.drag(&[blank, middle]);
     window.0.hover_at(blank);
@@ -212,8 +234,10 @@ fn the_count_slider_scatters_anew_in_a_room_that_fits() {
 #[test]
 fn the_tools_throw_draw_and_erase_and_undo_takes_each_back() {
     let mut window = Window::with("room");
-    window.drag(&[window.at(2.0, 2.0), window.at(3.0, 4.0)]);
-    assert!(balls(window.world())[6].velocity.distance(DVec2::new(3.0, 6.0)) < 1e-3);
+    play(window.world(), 1);
+    window.drag(&[window.at(2.0, 2.0), window.at(4.0, 4.0)]);
+    let thrown = balls(window.world())[6].velocity;
+    assert!((thrown.length() - 7.1).abs() < 1e-9 && (thrown.x - thrown.y).abs() < 1e-9, "{thrown}");
     window.press("Line");
     window.drag(&[window.at(0.05, 6.0), window.at(4.0, 5.0)]);
     window.press("Peg");
@@ -236,7 +260,7 @@ fn erase_takes_stairs_and_a_moving_obstacle_where_it_is_now_and_that_is_unsaved_
     window.press("Erase");
     window.drag(&[window.at(2.5, 2.5)]);
     assert!(window.world().resource::<Scene>().stairs.is_empty());
-    assert!(window.world().resource::<crate::session::Session>().unsaved);
+    assert!(Document::has_unsaved_work(window.world()));
 
     let mut window = Window::with("piston");
     play(window.world(), 300);
@@ -276,9 +300,9 @@ fn holding_pours_and_an_emitter_keeps_pouring() {
 #[test]
 fn a_selected_ball_can_be_typed_moved_and_stirred() {
     let mut window = Window::with("collision");
-    window.press("Grab");
+    window.press("Select");
     window.drag(&[window.at(7.0, 2.0)]);
-    assert_eq!(Followed::find(window.world()).unwrap().0.0, 1);
+    assert_eq!(window.world().resource::<Followed>().id().unwrap().0, 1);
     window.type_in("Velocity y", "0.25");
     window.type_in("Radius", "0.3");
     window.drag(&[window.at(7.0, 2.0), window.at(9.0, 3.0)]);
@@ -287,6 +311,8 @@ fn a_selected_ball_can_be_typed_moved_and_stirred() {
     window.press("Stir");
     window.drag(&[window.at(8.9, 3.0), window.at(9.0, 3.0)]);
     assert!(balls(window.world())[1].velocity.x > 1.0);
+    window.press("Undo");
+    assert_eq!(balls(window.world())[1], ball);
 }
 
 #[test]
@@ -329,13 +355,13 @@ fn saving_asks_before_it_overwrites_and_quitting_before_work_is_lost() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::with("room"));
     let path = folder.path().join("mine.toml");
     std::fs::write(&path, "title = \"old\"").unwrap();
-    let (interface, world) = window.0.state_mut();
-    interface.open(world, crate::scene::Source::File(path.clone()));
+    window.open(&path);
     window.press("Peg");
     window.drag(&[window.at(9.0, 2.0)]);
     window.key(Modifiers::COMMAND, Key::Q);
     assert!(!window.0.state().0.wants_to_quit);
     window.press("Save and quit");
+    window.press("Save as…");
     window.key(Modifiers::NONE, Key::Enter);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "title = \"old\"");
     window.press("Overwrite");
@@ -359,6 +385,53 @@ fn every_instrument_shows_with_and_without_balls() {
         }
         Followed::choose(window.world(), Some(crate::scene::BallId(0)));
         window.press("Ball");
-        assert_eq!(window.0.query_by_label("Deselect").is_some(), steps > 0);
+        assert_eq!(window.0.query_by_label("Plot of acceleration").is_some(), steps > 0);
     }
+}
+
+#[test]
+fn a_plot_tells_the_values_under_the_cursor() {
+    let mut window = Window::with("throw");
+    play(window.world(), 200);
+    window.key(Modifiers::NONE, Key::I);
+    window.press("Energy");
+    window.0.get_by_label("Plot of energy").hover();
+    window.0.run_steps(3);
+    let time = window.0.get_by_label_contains("time ").value().unwrap();
+    let time: f64 = time.split(' ').nth(1).unwrap().parse().unwrap();
+    let samples = window.world().resource::<History>().samples.clone();
+    let total = samples.iter().find(|sample| (sample.time - time).abs() < 0.005).unwrap().totals.energy();
+    assert!(window.0.query_by_label(&format!("total: {}", form::rounded(total))).is_some());
+}
+
+#[test]
+fn no_control_is_cut_off_or_lies_on_another_at_any_size() {
+    for size in [[390.0, 700.0], [700.0, 500.0], [1024.0, 600.0], [3840.0, 2160.0]] {
+        for scene in ["stairs", "piston"] {
+            let window = Window::of_size(scene, size.into());
+            let tools = tools::TOOLS.iter().map(|entry| entry.name).filter(|name| *name != "Staircase");
+            let names =
+                tools.chain(["The room", "All scenes", "Room", "Many balls", "Settings", "Restart", "Pause", "Fit"]);
+            let places: Vec<_> = names.map(|name| (name, window.0.get_by_label(name).rect().shrink(1.0))).collect();
+            let screen = egui::Rect::from_min_size(Pos2::ZERO, size.into());
+            for (name, place) in &places {
+                assert!(screen.contains_rect(*place), "{name} at {size:?}");
+                let others = places.iter().filter(|(other, rect)| other != name && rect.intersects(*place));
+                assert_eq!(others.count(), 0, "{name} at {size:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn settings_are_written_and_read_back() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::with("room"));
+    window.key(Modifiers::COMMAND, Key::Plus);
+    assert!(window.0.ctx.zoom_factor() > 1.05);
+    window.key(Modifiers::COMMAND, Key::Num0);
+    window.press("Settings");
+    window.press("Light");
+    let (settings, path) = (&window.0.state().0.settings, folder.path().join("new/settings.toml"));
+    settings.write(&path).unwrap();
+    assert!(settings::Settings::read(&path).unwrap() == *settings && window.0.ctx.theme() == egui::Theme::Light);
 }

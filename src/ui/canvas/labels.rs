@@ -1,0 +1,100 @@
+//! Marks and words on the room: emitters, the apex and the range of a trace, and large readings.
+
+use super::{Canvas, colour32};
+use crate::measure::to_digits;
+use crate::measure::traces::Traces;
+use crate::physics::{Playback, SolverMemory};
+use crate::scene::{Instrument, Scene, present_obstacles};
+use crate::session::{SetUp, Timeline};
+use crate::ui::instruments;
+use bevy::math::DVec2;
+use bevy::platform::collections::HashSet;
+use bevy::prelude::World;
+use bevy_egui::egui::{self, Align2, FontId, Stroke, vec2};
+
+/// Rows that a label tries, one above the other, to keep clear of those before it.
+const LABEL_ROWS: u8 = 4;
+
+pub fn show(canvas: &Canvas, world: &World) {
+    spouts(canvas, world.resource());
+    built_later(canvas, world);
+    flights(canvas, world);
+    slowness(canvas, world.resource());
+}
+
+fn slowness(canvas: &Canvas, playback: &Playback) {
+    if !playback.paused && playback.achieved_speed() < 0.9 * playback.speed {
+        let text = format!("This computer keeps up at {:.2}×. The result is the same.", playback.achieved_speed());
+        canvas.label(canvas.area().left_top() + vec2(6.0, 2.0), Align2::LEFT_TOP, text, canvas.colours.weak_text);
+    }
+}
+
+fn spouts(canvas: &Canvas, scene: &Scene) {
+    let colour = canvas.colours.accent;
+    for emitter in &scene.emitters {
+        let [one, other] = emitter.mouth();
+        let back = -emitter.velocity.normalize_or(DVec2::Y) * canvas.metres(10.0);
+        let flare = (other - one).normalize_or_zero() * canvas.metres(6.0);
+        let corners = [one, one + back - flare, other + back + flare, other].map(|corner| canvas.pixel(corner));
+        canvas.painter.add(egui::Shape::convex_polygon(corners.into(), colour.gamma_multiply(0.3), (1.5, colour)));
+    }
+}
+
+/// After a rewind, shows faintly the obstacles that are still to come.
+fn built_later(canvas: &Canvas, world: &World) {
+    if world.resource::<SolverMemory>().steps() < world.resource::<Timeline>().range().1 {
+        let present: HashSet<_> = present_obstacles(world).map(|(listed, _)| listed.extra.id).collect();
+        for later in world.resource::<SetUp>().settings().obstacles().filter(|one| !present.contains(&one.extra.id)) {
+            canvas.outline(&later.outline(), Stroke::new(1.5, canvas.colours.weak_text.gamma_multiply(0.4)));
+        }
+    }
+}
+
+/// The height and the distance of each first flight, from where it set off.
+fn flights(canvas: &Canvas, world: &World) {
+    let mut seen: Vec<_> = world.resource::<Traces>().seen(world.resource::<SolverMemory>().time()).collect();
+    // The latest get the best places.
+    seen.reverse();
+    let mut taken: Vec<(egui::Rect, String)> = Vec::new();
+    for seen in seen {
+        let own = colour32(seen.trace.colour).lerp_to_gamma(canvas.colours.text, 0.4);
+        let colour = own.gamma_multiply(if seen.is_earlier { 0.65 } else { 1.0 });
+        for (name, point, axis) in [("apex", seen.apex, 1), ("range", seen.landing, 0)] {
+            let Some(point) = point.filter(|point| canvas.area().contains(canvas.pixel(*point))) else { continue };
+            let distance = (point - seen.trace.start)[axis].abs();
+            if distance < canvas.metres(12.0) {
+                continue;
+            }
+            let (place, text) = (canvas.pixel(point), format!("{name} {} m", to_digits(distance, 3)));
+            canvas.painter.circle_filled(place, 2.5, colour);
+            let size = vec2(6.5 * text.len() as f32 + 8.0, 19.0);
+            let plate = |row| Align2::CENTER_BOTTOM.anchor_size(place - vec2(0.0, 9.0 + 21.0 * f32::from(row)), size);
+            let is_repeat = taken.iter().any(|(other, said)| *said == text && other.expand(60.0).contains(place));
+            let free =
+                (0..LABEL_ROWS).map(plate).find(|plate| taken.iter().all(|(other, _)| !other.intersects(*plate)));
+            if let Some(plate) = free.filter(|_| !is_repeat) {
+                canvas.painter.line_segment([place, plate.center_bottom()], (1.0, colour.gamma_multiply(0.5)));
+                taken.push((canvas.label(plate.center_bottom(), Align2::CENTER_BOTTOM, &text, colour), text));
+            }
+        }
+    }
+}
+
+/// The open instrument's main values, large enough to read from the back of a class.
+pub fn show_large_readings(canvas: &Canvas, instrument: Option<Instrument>, world: &World) {
+    let readings = instruments::headlines(instrument, world);
+    let area = canvas.area().shrink(10.0);
+    let width = (area.width() / readings.len() as f32).min(200.0);
+    let figure_size = 0.165 * width;
+    let size = vec2(width - 6.0, 1.3 * figure_size + 26.0);
+    let left = area.center().x - width * readings.len() as f32 / 2.0;
+    for (place, (name, value)) in readings.into_iter().enumerate() {
+        let card = egui::Rect::from_min_size(egui::pos2(left + width * place as f32, area.top()), size);
+        let (painter, theme) = (&canvas.painter, canvas.theme);
+        painter.rect(card, 8, theme.panel.gamma_multiply(0.92), (1.0, theme.line), egui::StrokeKind::Inside);
+        let corner = card.min + vec2(10.0, 5.0);
+        painter.text(corner, Align2::LEFT_TOP, name, FontId::proportional(13.0), theme.weak_text);
+        let font = FontId::proportional(figure_size);
+        painter.text(corner + vec2(0.0, 16.0), Align2::LEFT_TOP, value, font, theme.strong_text);
+    }
+}
