@@ -106,7 +106,7 @@ fn assert_can_be_saved(world: &World, reader: &mut World, path: &Path) {
 #[test]
 fn undo_gives_back_each_state_and_every_state_can_be_saved_and_reopened() {
     let folder = tempfile::tempdir().unwrap();
-    for seed in 0..std::env::var("S").map_or(12, |count| count.parse().unwrap()) {
+    for seed in 0..12 {
         let (rng, path) = (&mut scene::seeded_rng(seed, 0), &folder.path().join(format!("{seed}.toml")));
         let (world, reader) = (&mut world_with(SCENES.choose(rng).unwrap(), &[]), &mut world_with("empty", &[]));
         let (mut past, mut future) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use super::Bench;
 use super::add::ARROW_TIME;
 use super::knobs::knobs;
-use crate::physics::{Obstacle, Playback, Position, Radius, Spin, Track, Velocity};
+use crate::physics::{Obstacle, Outline, Playback, Position, Radius, Spin, Track, Velocity};
 use crate::scene::{self, BallId, Part};
 use crate::session::Selection;
 use crate::ui::canvas::{Canvas, Figure, figures};
@@ -132,9 +132,21 @@ impl Chosen {
             }
         }
         if let Some(about) = turns_about {
-            let (above, below) = (high.y + canvas.metres(TURN_GAP), low.y - canvas.metres(TURN_GAP));
-            let is_in_view = above < canvas.point(canvas.area().min).y - canvas.metres(HANDLE_REACH);
-            handles.push(("Turn".into(), Handle::Turn { about }, about.with_y(if is_in_view { above } else { below })));
+            // Beside the middle of a line, and over the top of anything else.
+            let (reach, outwards) = match self.figures.first().filter(|_| self.count() == 1).map(|one| &one.outline[..])
+            {
+                Some(&[Outline::Line { from, to, .. }]) => {
+                    (0.0, (to - from).normalize_or(DVec2::X).perp() * (to.x - from.x).signum())
+                }
+                _ => ((high.y - about.y).max(about.y - low.y), DVec2::Y),
+            };
+            let offset = outwards * (reach + canvas.metres(TURN_GAP));
+            let is_in_view = canvas.area().shrink(HANDLE_REACH as f32).contains(canvas.pixel(about + offset));
+            handles.push((
+                "Turn".into(),
+                Handle::Turn { about },
+                if is_in_view { about + offset } else { about - offset },
+            ));
         }
         handles
     }
@@ -146,7 +158,7 @@ impl Chosen {
         near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
     }
 
-    pub fn show_handles(&self, ui: &mut Ui, bench: &Bench, is_dragging: bool, out: &mut Requests) {
+    pub fn show_handles(&self, ui: &mut Ui, bench: &Bench, out: &mut Requests) {
         let Canvas { painter, colours, .. } = bench.canvas;
         let stroke = Stroke::new(1.5, colours.accent);
         let handles = self.handles(bench);
@@ -161,8 +173,7 @@ impl Chosen {
                     let font = egui::FontId::proportional(12.0);
                     painter.text(pixel, Align2::CENTER_CENTER, icons::ARROW_COUNTER_CLOCKWISE, font, colours.accent);
                 }
-                Handle::Velocity if !is_dragging => bench.canvas.arrow(self.balls[0].0, *place, stroke),
-                Handle::Velocity => {}
+                Handle::Velocity => bench.canvas.arrow(self.balls[0].0, *place, stroke),
                 Handle::Knob(_) | Handle::Radius => _ = painter.circle(pixel, HANDLE_RADIUS, colours.panel, stroke),
             }
             taken |= square;
@@ -171,7 +182,7 @@ impl Chosen {
                 .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("Handle: {name}")));
             response.on_hover_text(name);
         }
-        if !handles.is_empty() && !is_dragging {
+        if !handles.is_empty() {
             show_buttons(ui, bench.canvas, taken, out);
         }
     }

@@ -188,8 +188,8 @@ impl Tools {
         let cursor = response.hover_pos().map(|pixel| canvas.point(pixel));
         let chosen = handles::Chosen::of(world);
         chosen.highlight(canvas);
-        if self.tool == Tool::Select {
-            chosen.show_handles(ui, bench, self.press.is_some(), out);
+        if self.tool == Tool::Select && !self.press.is_some_and(|press| press.is_drag) {
+            chosen.show_handles(ui, bench, out);
         }
         if self.tool == Tool::Polygon {
             draw::show_polygon(bench, &self.sketch, cursor);
