@@ -91,7 +91,12 @@ pub fn reading(ui: &mut Ui, Words(name, unit, tip): Words, value: impl Into<Stri
 
 /// What is left of a sum that cancels is rounding, not news.
 pub fn clean(value: f64) -> f64 {
-    if value.abs() < 1e-10 { 0.0 } else { value }
+    if value.abs() < 1e-12 { 0.0 } else { value }
+}
+
+/// A ball's speed, spin or acceleration, without the tremor that the solver leaves in one at rest.
+pub fn steadied(value: f64) -> f64 {
+    if value.abs() < 1e-7 { 0.0 } else { value }
 }
 
 /// A measured value as a person reads it: five digits, and a large one whole.

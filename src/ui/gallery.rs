@@ -33,7 +33,7 @@ pub struct Gallery {
 }
 
 /// A built-in scene's picture. It is decoded the first time that it is asked for.
-pub fn picture(ctx: &egui::Context, name: &str) -> Option<egui::Image<'static>> {
+fn picture(ctx: &egui::Context, name: &str) -> Option<egui::Image<'static>> {
     let id = egui::Id::new(("picture", name));
     let texture = ctx.data(|data| data.get_temp::<egui::TextureHandle>(id)).or_else(|| {
         let (_, png) = GROUPS.iter().flat_map(|(_, scenes)| *scenes).find(|(own, _)| *own == name)?;

@@ -20,6 +20,19 @@ pub struct Colours {
     pub series: [Color32; 8],
 }
 
+pub trait SeeThrough {
+    fn see_through(self, opacity: f32) -> Self;
+}
+
+impl SeeThrough for Color32 {
+    /// Bevy blends in linear light. egui's own fading assumes that it does not, and turns light colours grey.
+    fn see_through(self, opacity: f32) -> Self {
+        let faded =
+            |part| egui::ecolor::gamma_u8_from_linear_f32(opacity * egui::ecolor::linear_f32_from_gamma_u8(part));
+        Self::from_rgba_premultiplied(faded(self.r()), faded(self.g()), faded(self.b()), (255.0 * opacity) as u8)
+    }
+}
+
 const fn hex(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color32::from_rgb(red, green, blue)
@@ -77,7 +90,11 @@ pub fn install(ctx: &egui::Context) {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });
     ctx.style_mut_of(egui::Theme::Dark, |style| dress(style, &DARK));
-    ctx.style_mut_of(egui::Theme::Light, |style| dress(style, &LIGHT));
+    ctx.style_mut_of(egui::Theme::Light, |style| {
+        dress(style, &LIGHT);
+        // Blending in linear light thins dark text.
+        style.visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::Gamma(0.45);
+    });
 }
 
 fn dress(style: &mut egui::Style, colours: &Colours) {
@@ -88,6 +105,8 @@ fn dress(style: &mut egui::Style, colours: &Colours) {
     style.spacing.button_padding = vec2(8.0, 3.0);
     style.spacing.interact_size.y = 22.0;
     style.spacing.slider_rail_height = 4.0;
+    style.spacing.scroll.fade.strength = 0.0;
+    style.spacing.scroll.dormant_handle_opacity = 0.5;
     style.spacing.tooltip_width = 300.0;
     style.spacing.default_area_size.y = 700.0;
     style.interaction.selectable_labels = false;

@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, tools: &mut Tools, world: &World, out: &mut Requests) {
 
 fn number(form: &mut Form, ui: &mut Ui, label: &str, words: Words, value: &mut f64) {
     ui.label(label).on_hover_text(words.2);
-    form.number(ui, words, value, 46.0);
+    form.number(ui, words, value, 54.0);
     if !words.1.is_empty() {
         ui.weak(words.1);
     }

@@ -1,7 +1,7 @@
 //! The bar along the top: scenes, undo, files and settings.
 
 use super::files::Purpose;
-use super::{Interface, Request, Requests, gallery, icons, keys};
+use super::{Interface, Request, Requests, icons, keys};
 use crate::scene::Source;
 use crate::session::{Document, Undo};
 use bevy::prelude::World;
@@ -9,9 +9,8 @@ use bevy_egui::egui::{self, Key, Ui, vec2};
 
 /// The scenes that are always one click away, and on the keys 1, 2 and 3.
 pub const FAVOURITES: [(&str, &str); 3] = [("room", "Room"), ("stairs", "Stairs"), ("many-balls", "Many balls")];
-/// In points: the widths that leave space for every button, and for pictures too.
+/// In points: the width that leaves space for every button.
 const FULL_WIDTH: f32 = 620.0;
-const PICTURE_WIDTH: f32 = 800.0;
 
 pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Requests) {
     let width = ui.available_width();
@@ -26,12 +25,7 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
         };
         out.send_if(all.clicked(), Request::ShowGallery);
         for ((name, title), key) in FAVOURITES.into_iter().zip(1..) {
-            let button = match gallery::picture(ui.ctx(), name).filter(|_| width > PICTURE_WIDTH) {
-                Some(picture) => {
-                    egui::Button::new((picture.fit_to_exact_size(vec2(36.0, 22.5)).corner_radius(3), title))
-                }
-                None => egui::Button::new(title),
-            };
+            let button = egui::Button::new(title);
             let is_open = world.resource::<Document>().source == Source::BuiltIn(name);
             let response =
                 ui.add(button.frame_when_inactive(is_open)).on_hover_text(format!("Open this scene ({key})"));

@@ -7,12 +7,13 @@ use crate::physics::{Playback, SolverMemory};
 use crate::scene::{Instrument, Scene, present_obstacles};
 use crate::session::{SetUp, Timeline};
 use crate::ui::instruments;
+use crate::ui::theme::SeeThrough;
 use bevy::math::DVec2;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Align2, FontId, Stroke, vec2};
 
-/// Rows that a label tries, one above the other, to keep clear of those before it.
+/// Rows that a label tries, one beyond the other, to keep clear of those before it.
 const LABEL_ROWS: u8 = 4;
 
 pub fn show(canvas: &Canvas, world: &World) {
@@ -36,7 +37,7 @@ fn spouts(canvas: &Canvas, scene: &Scene) {
         let back = -emitter.velocity.normalize_or(DVec2::Y) * canvas.metres(10.0);
         let flare = (other - one).normalize_or_zero() * canvas.metres(6.0);
         let corners = [one, one + back - flare, other + back + flare, other].map(|corner| canvas.pixel(corner));
-        canvas.painter.add(egui::Shape::convex_polygon(corners.into(), colour.gamma_multiply(0.3), (1.5, colour)));
+        canvas.painter.add(egui::Shape::convex_polygon(corners.into(), colour.see_through(0.3), (1.5, colour)));
     }
 }
 
@@ -45,7 +46,7 @@ fn built_later(canvas: &Canvas, world: &World) {
     if world.resource::<SolverMemory>().steps() < world.resource::<Timeline>().range().1 {
         let present: HashSet<_> = present_obstacles(world).map(|(listed, _)| listed.extra.id).collect();
         for later in world.resource::<SetUp>().settings().obstacles().filter(|one| !present.contains(&one.extra.id)) {
-            canvas.outline(&later.outline(), Stroke::new(1.5, canvas.colours.weak_text.gamma_multiply(0.4)));
+            canvas.outline(&later.outline(), Stroke::new(1.5, canvas.colours.weak_text.see_through(0.4)));
         }
     }
 }
@@ -58,7 +59,7 @@ fn flights(canvas: &Canvas, world: &World) {
     let mut taken: Vec<(egui::Rect, String)> = Vec::new();
     for seen in seen {
         let own = colour32(seen.trace.colour).lerp_to_gamma(canvas.colours.text, 0.4);
-        let colour = own.gamma_multiply(if seen.is_earlier { 0.65 } else { 1.0 });
+        let colour = own.lerp_to_gamma(canvas.colours.panel, if seen.is_earlier { 0.35 } else { 0.0 });
         for (name, point, axis) in [("apex", seen.apex, 1), ("range", seen.landing, 0)] {
             let Some(point) = point.filter(|point| canvas.area().contains(canvas.pixel(*point))) else { continue };
             let distance = (point - seen.trace.start)[axis].abs();
@@ -68,12 +69,16 @@ fn flights(canvas: &Canvas, world: &World) {
             let (place, text) = (canvas.pixel(point), format!("{name} {} m", to_digits(distance, 3)));
             canvas.painter.circle_filled(place, 2.5, colour);
             let size = vec2(6.5 * text.len() as f32 + 8.0, 19.0);
-            let plate = |row| Align2::CENTER_BOTTOM.anchor_size(place - vec2(0.0, 9.0 + 21.0 * f32::from(row)), size);
+            // A range goes under the floor's numbers if there is space, and keeps out of the way of the traces.
+            let floor = canvas.pixel(DVec2::ZERO).y;
+            let is_below = axis == 0 && floor - place.y < 40.0 && floor + 90.0 < canvas.area().bottom();
+            let (first, spacing) = if is_below { (floor + 36.0, 21.0) } else { (place.y - 19.0, -21.0) };
+            let plate = |row| egui::Rect::from_center_size(egui::pos2(place.x, first + spacing * f32::from(row)), size);
             let is_repeat = taken.iter().any(|(other, said)| *said == text && other.expand(60.0).contains(place));
             let free =
                 (0..LABEL_ROWS).map(plate).find(|plate| taken.iter().all(|(other, _)| !other.intersects(*plate)));
             if let Some(plate) = free.filter(|_| !is_repeat) {
-                canvas.painter.line_segment([place, plate.center_bottom()], (1.0, colour.gamma_multiply(0.5)));
+                canvas.painter.line_segment([place, plate.clamp(place)], (1.0, colour.see_through(0.3)));
                 taken.push((canvas.label(plate.center_bottom(), Align2::CENTER_BOTTOM, &text, colour), text));
             }
         }
@@ -91,7 +96,7 @@ pub fn show_large_readings(canvas: &Canvas, instrument: Option<Instrument>, worl
     for (place, (name, value)) in readings.into_iter().enumerate() {
         let card = egui::Rect::from_min_size(egui::pos2(left + width * place as f32, area.top()), size);
         let (painter, theme) = (&canvas.painter, canvas.theme);
-        painter.rect(card, 8, theme.panel.gamma_multiply(0.92), (1.0, theme.line), egui::StrokeKind::Inside);
+        painter.rect(card, 8, theme.panel.see_through(0.92), (1.0, theme.line), egui::StrokeKind::Inside);
         let corner = card.min + vec2(10.0, 5.0);
         painter.text(corner, Align2::LEFT_TOP, name, FontId::proportional(13.0), theme.weak_text);
         let font = FontId::proportional(figure_size);

@@ -3,6 +3,7 @@
 use super::{Canvas, colour32};
 use crate::measure::to_digits;
 use crate::scene::Scene;
+use crate::ui::theme::SeeThrough;
 use crate::view::{Colour, ColourBy, ColourScale, Look, SCALE};
 use bevy::math::DVec2;
 use bevy::prelude::World;
@@ -30,7 +31,7 @@ pub fn show(canvas: &Canvas, world: &World) {
 fn scale(canvas: &Canvas, corner: Pos2, title: &str, [low, high]: [f32; 2]) {
     let painter = &canvas.painter;
     let plate = Align2::RIGHT_TOP.anchor_size(corner, SCALE_SIZE + vec2(2.0 * PADDING, 25.0));
-    painter.rect_filled(plate, 6, canvas.colours.panel.gamma_multiply(0.85));
+    painter.rect_filled(plate, 6, canvas.colours.panel.see_through(0.85));
     let bar = egui::Rect::from_min_size(plate.min + vec2(PADDING, 7.0), SCALE_SIZE);
     for (level, colour) in SCALE.iter().enumerate().step_by(8) {
         let left = bar.left() + bar.width() * level as f32 / SCALE.len() as f32;
@@ -50,11 +51,12 @@ fn scale(canvas: &Canvas, corner: Pos2, title: &str, [low, high]: [f32; 2]) {
 fn species(canvas: &Canvas, mut corner: Pos2, scene: &Scene) {
     let scattered = scene.scatter.iter().map(|scatter| (scatter.species, scatter.colour));
     let kinds = scattered.chain(scene.emitters.iter().map(|emitter| (emitter.species, emitter.colour)));
-    for (species, name) in (0..).zip(&scene.species) {
-        if let Some(colour) = kinds.clone().find_map(|(own, colour)| colour.filter(|_| own == species)) {
-            let plate = canvas.label(corner, Align2::RIGHT_TOP, format!("     {name}"), canvas.colours.text);
-            canvas.painter.circle_filled(plate.left_center() + vec2(11.0, 0.0), 4.5, colour32(colour));
-            corner.y = plate.bottom() + 2.0;
-        }
+    let colour_of = |species| kinds.clone().find_map(|(own, colour)| colour.filter(|_| own == species));
+    let named: Vec<_> =
+        (0..).zip(&scene.species).filter_map(|(species, name)| Some((name, colour_of(species)?))).collect();
+    for (name, colour) in named.iter().filter(|_| named.len() > 1) {
+        let plate = canvas.label(corner, Align2::RIGHT_TOP, format!("     {name}"), canvas.colours.text);
+        canvas.painter.circle_filled(plate.left_center() + vec2(11.0, 0.0), 4.5, colour32(*colour));
+        corner.x = plate.left() - 2.0;
     }
 }

@@ -8,7 +8,7 @@ mod legend;
 pub use figures::{Figure, ball_centres, figures};
 pub use labels::show_large_readings;
 
-use super::theme::{self, Colours};
+use super::theme::{self, Colours, SeeThrough};
 use crate::physics::{Outline, Room};
 use crate::scene::ZOOM;
 use crate::view::{Colour, Decor, RoomCamera};
@@ -17,7 +17,7 @@ use bevy::prelude::World;
 use bevy_egui::egui::{self, Align2, Color32, FontId, PointerButton, Pos2, Stroke, Ui};
 
 /// The space that the labels of the axes take, in points.
-const AXIS_MARGIN: egui::Margin = egui::Margin { left: 26, right: 0, top: 0, bottom: 14 };
+const AXIS_MARGIN: egui::Margin = egui::Margin { left: 26, right: 8, top: 0, bottom: 14 };
 /// The lines that an arc is drawn as.
 const CHORDS: u32 = 72;
 
@@ -99,7 +99,7 @@ impl Canvas {
         let plate = anchor.anchor_size(place, galley.size() + egui::vec2(10.0, 4.0));
         let within = self.area().shrink2(plate.size().min(self.area().size()) / 2.0);
         let plate = egui::Rect::from_center_size(plate.center().min(within.max).max(within.min), plate.size());
-        self.painter.rect_filled(plate, 5, self.colours.panel.gamma_multiply(0.85));
+        self.painter.rect_filled(plate, 5, self.colours.panel.see_through(0.85));
         self.painter.galley(plate.center() - galley.size() / 2.0, galley, colour);
         plate
     }

@@ -5,7 +5,7 @@ use crate::measure::traces::Traces;
 use crate::physics::Inertia;
 use crate::scene::{Ball, BallId};
 use crate::session::{Changes, Selection, SetUp};
-use crate::ui::form::{Form, Words, caption, checkbox, chips, row};
+use crate::ui::form::{Form, Words, caption, checkbox, chips, row, steadied};
 use crate::ui::{Request, Requests};
 use crate::view::Colour;
 use bevy::math::DVec2;
@@ -25,7 +25,13 @@ pub fn show(form: &mut Form, ui: &mut Ui, shown: Vec<(BallId, Ball)>, world: &Wo
         }
     }
     velocity(form, ui, balls);
-    balls.number(form, ui, Words("Spin", "rad/s", "Anticlockwise"), |ball| ball.spin, |ball, spin| ball.spin = spin);
+    balls.number(
+        form,
+        ui,
+        Words("Spin", "rad/s", "Anticlockwise"),
+        |ball| steadied(ball.spin),
+        |ball, spin| ball.spin = spin,
+    );
     let words = Words("Radius", "m", "Its mass stays the same");
     balls.number(form, ui, words, |ball| ball.radius, |ball, radius| ball.radius = radius);
     balls.number(
@@ -59,7 +65,7 @@ pub fn show(form: &mut Form, ui: &mut Ui, shown: Vec<(BallId, Ball)>, world: &Wo
 }
 
 fn velocity(form: &mut Form, ui: &mut Ui, balls: &mut Several<Ball>) {
-    let before = balls.common(|ball| ball.velocity).unwrap_or(DVec2::NAN);
+    let before = balls.common(|ball| ball.velocity.map(steadied)).unwrap_or(DVec2::NAN);
     if let Some(change) = form.speed_and_direction(ui, before) {
         balls.change(form, move |ball| ball.velocity = change(ball.velocity));
     }

@@ -53,7 +53,7 @@ pub fn shape(form: &mut Form, ui: &mut Ui, listed: &mut Listed<Obstacle>, room: 
 fn staircase(form: &mut Form, ui: &mut Ui, stairs: &mut Stairs, room: &Room) {
     let before = f64::from(stairs.steps);
     let words = Words("Steps", "", "More steps are smaller, so the staircase keeps its size");
-    form.count(ui, words, &mut stairs.steps, 1.0..=30.0);
+    form.count(ui, words, &mut stairs.steps, 1.0..=40.0);
     let steps = f64::from(stairs.steps.max(1));
     if steps != before {
         stairs.step_width *= before / steps;

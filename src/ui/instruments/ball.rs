@@ -5,7 +5,7 @@ use crate::measure::{BallSample, Followed, History};
 use crate::scene::{self, BallId};
 use crate::session::Changes;
 use crate::ui::canvas::colour32;
-use crate::ui::form::{Form, Words, cell, clean, pair, reading, rounded};
+use crate::ui::form::{Form, Words, cell, pair, reading, rounded, steadied};
 use crate::ui::{Requests, theme};
 use bevy::math::DVec2;
 use bevy::prelude::World;
@@ -58,7 +58,7 @@ pub fn plots(ui: &mut Ui, world: &World, out: &mut Requests) {
     };
     ui.horizontal(|ui| swatch(ui, id, &ball));
     reading(ui, Words("Position", "m", "Of its centre"), pair(ball.position));
-    reading(ui, Words("Speed", "m/s", "The size of its velocity"), rounded(ball.velocity.length()));
+    reading(ui, Words("Speed", "m/s", "The size of its velocity"), rounded(steadied(ball.velocity.length())));
 
     let samples: Vec<_> = world.resource::<History>().motions.of(id).collect();
     let series = theme::colours(ui).series;
@@ -69,11 +69,11 @@ pub fn plots(ui: &mut Ui, world: &World, out: &mut Requests) {
     ];
     for (name, title, vector) in vectors {
         let (mut chart, samples) = Chart::over_time(name, title, samples.iter().copied(), |sample| sample.time);
-        chart.plot("x", series[0], &samples, |sample| clean(vector(sample).x));
-        chart.plot("y", series[1], &samples, |sample| clean(vector(sample).y));
+        chart.plot("x", series[0], &samples, |sample| steadied(vector(sample).x));
+        chart.plot("y", series[1], &samples, |sample| steadied(vector(sample).y));
         chart.show(ui, PLOT_HEIGHT, out);
     }
     let (mut chart, samples) = Chart::over_time("spin", "Spin, rad/s", samples.iter().copied(), |sample| sample.time);
-    chart.plot("anticlockwise", series[2], &samples, |sample| clean(sample.spin));
+    chart.plot("anticlockwise", series[2], &samples, |sample| steadied(sample.spin));
     chart.show(ui, PLOT_HEIGHT, out);
 }

@@ -3,6 +3,7 @@
 use crate::ui::canvas::round_step;
 use crate::ui::files::Purpose;
 use crate::ui::form::rounded;
+use crate::ui::theme::SeeThrough;
 use crate::ui::{Request, Requests, icons, theme};
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot, PlotUi, VLine};
@@ -112,7 +113,8 @@ impl Chart {
     }
 
     fn heading(&self, ui: &mut Ui, out: &mut Requests) {
-        let listed = || self.series.iter().filter(|series| self.series.len() > 1 && !series.unlisted);
+        let are_several = self.series.iter().filter(|series| !series.unlisted).count() > 1;
+        let listed = || self.series.iter().filter(|series| are_several && !series.unlisted);
         let legend = |ui: &mut Ui| {
             for series in listed() {
                 ui.label(RichText::new(&series.name).small().color(series.colour));
@@ -143,7 +145,7 @@ impl Chart {
         let points = self.xs.iter().zip(&series.values).filter(|(_, y)| y.is_finite());
         if series.bars {
             let width = 0.9 * self.xs.get(1).map_or(1.0, |second| second - self.xs[0]);
-            let fill = series.colour.gamma_multiply(0.5);
+            let fill = series.colour.see_through(0.4);
             let bars = points.map(|(x, y)| Bar::new(*x, *y).width(width).fill(fill).stroke(egui::Stroke::NONE));
             plot.bar_chart(BarChart::new(&series.name, bars.collect()).allow_hover(false));
         } else {

@@ -8,7 +8,7 @@ mod positions;
 mod totals;
 
 use super::Requests;
-use super::form::grouped;
+use super::form::{clean, grouped, steadied};
 use crate::measure::{Followed, History, to_digits};
 use crate::physics::SolverMemory;
 use crate::scene::Instrument;
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, chosen: &mut Option<Instrument>, world: &World, out: &m
 /// The names and the values of the few readings that matter most for an instrument.
 pub fn headlines(instrument: Option<Instrument>, world: &World) -> Vec<(&'static str, String)> {
     let (totals, history) = (totals::latest(world), world.resource::<History>());
-    let with_unit = |value: f64, unit: &str| format!("{} {unit}", to_digits(super::form::clean(value), 3));
+    let with_unit = |value: f64, unit: &str| format!("{} {unit}", to_digits(clean(value), 3));
     let mut readings = vec![("Time", format!("{:.2} s", world.resource::<SolverMemory>().time()))];
     match instrument {
         None | Some(Instrument::Positions) => readings.push(("Balls", grouped(totals.balls as u64))),
@@ -61,7 +61,7 @@ pub fn headlines(instrument: Option<Instrument>, world: &World) -> Vec<(&'static
         Some(Instrument::Ball) => {
             if let Some(now) = world.resource::<Followed>().id().and_then(|id| history.motions.of(id).next_back()) {
                 readings.push(("Position y", with_unit(now.position.y, "m")));
-                readings.push(("Speed", with_unit(now.velocity.length(), "m/s")));
+                readings.push(("Speed", with_unit(steadied(now.velocity.length()), "m/s")));
             }
         }
         Some(Instrument::Gas) => {

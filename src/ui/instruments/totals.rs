@@ -43,7 +43,10 @@ pub fn energy(ui: &mut Ui, world: &World, out: &mut Requests) {
     }
     chart.plot("total", colours.text, &samples, |sample| sample.totals.energy());
     if is_driven {
-        chart.plot("total − work", colours.series[3], &samples, |sample| sample.totals.energy() - sample.work);
+        // Where friction takes all the work, this sinks without end and would flatten the other lines.
+        let lowest = samples.iter().map(|sample| sample.totals.potential).fold(0.0, f64::min);
+        let balance = |sample: &Sample| Some(sample.totals.energy() - sample.work).filter(|balance| *balance >= lowest);
+        chart.plot("total − work", colours.series[3], &samples, |sample| balance(sample).unwrap_or(f64::NAN));
     }
     chart.show(ui, 240.0, out);
 }

@@ -8,6 +8,7 @@ use crate::scene::{
 use crate::session::Changes;
 use crate::ui::canvas::Canvas;
 use crate::ui::form::{degrees_of, rounded};
+use crate::ui::theme::SeeThrough;
 use crate::ui::{Request, Requests};
 use bevy::math::DVec2;
 use bevy::prelude::{App, World};
@@ -103,7 +104,7 @@ pub fn show_throw(canvas: &Canvas, ball: &Ball, world: &World) {
         scratch.run_schedule(PhysicsStep);
         if let Some(position) = scratch.get::<Position>(thrown).filter(|_| step % 2 == 0) {
             let fade = 1.0 - 0.8 * step as f32 / PREVIEW_STEPS as f32;
-            canvas.painter.circle_filled(canvas.pixel(position.0), 1.8, colour.gamma_multiply(fade));
+            canvas.painter.circle_filled(canvas.pixel(position.0), 1.8, colour.see_through(fade));
         }
     }
     let tip = ball.position + ball.velocity * ARROW_TIME;

@@ -7,6 +7,7 @@ use crate::physics::{Obstacle, Outline, Playback, Position, Radius, Spin, Track,
 use crate::scene::{self, BallId, Part};
 use crate::session::Selection;
 use crate::ui::canvas::{Canvas, Figure, figures};
+use crate::ui::theme::SeeThrough;
 use crate::ui::{Request, Requests, icons, theme};
 use bevy::math::DVec2;
 use bevy::prelude::World;
@@ -86,7 +87,7 @@ impl Chosen {
         }
         if let Some(bounds) = self.bounds().filter(|_| self.count() > 1) {
             let frame = canvas.rect(bounds).expand(FRAME_GAP as f32);
-            canvas.painter.rect_stroke(frame, 0, (1.0, accent.gamma_multiply(0.5)), egui::StrokeKind::Middle);
+            canvas.painter.rect_stroke(frame, 0, (1.0, accent.see_through(0.5)), egui::StrokeKind::Middle);
         }
     }
 

@@ -23,6 +23,7 @@ use super::{Request, Requests};
 use crate::physics::Playback;
 use crate::scene::{ClickAction, ListedKind, Scatter, Span};
 use crate::session::SetUp;
+use crate::ui::theme::SeeThrough;
 use bevy::math::DVec2;
 use bevy::prelude::World;
 use bevy_egui::egui::{self, CursorIcon, Ui};
@@ -195,7 +196,7 @@ impl Tools {
             draw::show_polygon(bench, &self.sketch, cursor);
         }
         let Some(cursor) = cursor else { return };
-        let faint = (1.5, canvas.colours.text.gamma_multiply(0.5));
+        let faint = (1.5, canvas.colours.text.see_through(0.5));
         match self.tool {
             Tool::Select => return ui.ctx().set_cursor_icon(select::cursor_icon(bench, &chosen, cursor)),
             Tool::Stir => return canvas.ring(cursor, canvas.metres(brushes::STIR_RADIUS), faint),

@@ -11,6 +11,7 @@ use crate::scene::{Ball, BallId, Part, Similarity, tidy};
 use crate::session::{Changes, Selection};
 use crate::ui::canvas::{Figure, figures};
 use crate::ui::form::{degrees_of, pair, polar, rounded};
+use crate::ui::theme::SeeThrough;
 use crate::ui::{Request, Requests};
 use bevy::math::{DVec2, Vec2Swizzles};
 use bevy_egui::egui::{self, CursorIcon};
@@ -114,7 +115,7 @@ impl Drag {
             canvas.painter.rect(
                 canvas.rect(corners),
                 0,
-                accent.gamma_multiply(0.1),
+                accent.see_through(0.1),
                 (1.0, accent),
                 egui::StrokeKind::Middle,
             );
