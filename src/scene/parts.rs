@@ -42,6 +42,11 @@ impl Scene {
         self.obstacles().map(Part::Obstacle).chain(emitters).chain(self.links.iter().copied().map(Part::Link))
     }
 
+    /// Whether it has neither balls nor parts.
+    pub fn is_bare(&self) -> bool {
+        self.balls.is_empty() && self.scatter.is_empty() && self.parts().next().is_none()
+    }
+
     /// Gives ids to the parts of a scene that has just been read.
     pub fn number_parts(&mut self) {
         if self.parts().next().is_some_and(|part| part.id() == PartId::default()) {

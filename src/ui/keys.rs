@@ -56,7 +56,7 @@ pub fn with_command(ui: &Ui, key: Key) -> String {
 impl Keys {
     pub fn read(&mut self, ctx: &egui::Context, world: &World, is_in_dialog: bool, out: &mut Requests) {
         if self.command_just_released {
-            ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+            ctx.input_mut(|input| add_command(&mut input.events));
         }
         let is_busy = is_in_dialog || ctx.text_edit_focused();
         // A widget that was reached with Tab keeps the keys that work it.
@@ -65,7 +65,7 @@ impl Keys {
             let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
             let steps = matches!(key, Key::ArrowLeft | Key::ArrowRight);
             let works_a_widget = widget_has_keys && (steps || matches!(key, Key::Space | Key::Enter));
-            let request = if modifiers.command || self.command_just_released {
+            let request = if modifiers.command {
                 text_size(key).or_else(|| shortcut(key, modifiers, world).filter(|_| !is_busy))
             } else if is_busy || modifiers.alt || repeat && !steps || works_a_widget {
                 None
@@ -92,6 +92,16 @@ impl Keys {
                 });
             });
         });
+    }
+}
+
+/// Makes shortcuts of a frame's keys, for the text fields too.
+fn add_command(events: &mut Vec<egui::Event>) {
+    events.retain(|event| !matches!(event, egui::Event::Text(_)));
+    for event in events {
+        if let egui::Event::Key { modifiers, .. } = event {
+            modifiers.command = true;
+        }
     }
 }
 

@@ -110,6 +110,7 @@ impl Interface {
             Request::SelectAndInspect(selection) => self.inspect(selection, world),
             Request::Duplicate => self.build(tools::duplicate(world), world),
             Request::Delete => {
+                self.tools.let_go();
                 let changes = Changes::deleting(world.resource());
                 self.notice
                     .check(session::edit(world, Edit::Things(changes)).map(|()| Selection::default().choose(world)));
@@ -225,7 +226,13 @@ impl Interface {
             pan: self.framing.pan,
             instrument: self.instrument,
         };
-        Saving { window, ..Saving::as_opened(world) }
+        let saving = Saving { window, ..Saving::as_opened(world) };
+        // The words of a bare room do not describe what has been built in it.
+        let document = world.resource::<Document>();
+        match matches!(document.source, Source::BuiltIn(_)) && document.original().is_bare() {
+            true => Saving { title: default(), description: default(), hint: default(), ..saving },
+            false => saving,
+        }
     }
 
     fn use_file(&mut self, purpose: Purpose, path: PathBuf, world: &mut World) {

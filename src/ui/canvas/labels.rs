@@ -96,7 +96,7 @@ pub fn show_large_readings(canvas: &Canvas, instrument: Option<Instrument>, worl
     for (place, (name, value)) in readings.into_iter().enumerate() {
         let card = egui::Rect::from_min_size(egui::pos2(left + width * place as f32, area.top()), size);
         let (painter, theme) = (&canvas.painter, canvas.theme);
-        painter.rect(card, 8, theme.panel.see_through(0.92), (1.0, theme.line), egui::StrokeKind::Inside);
+        painter.rect(card, 8, theme.panel.see_through(0.97), (1.0, theme.line), egui::StrokeKind::Inside);
         let corner = card.min + vec2(10.0, 5.0);
         painter.text(corner, Align2::LEFT_TOP, name, FontId::proportional(13.0), theme.weak_text);
         let font = FontId::proportional(figure_size);

@@ -31,7 +31,7 @@ pub fn show(canvas: &Canvas, world: &World) {
 fn scale(canvas: &Canvas, corner: Pos2, title: &str, [low, high]: [f32; 2]) {
     let painter = &canvas.painter;
     let plate = Align2::RIGHT_TOP.anchor_size(corner, SCALE_SIZE + vec2(2.0 * PADDING, 25.0));
-    painter.rect_filled(plate, 6, canvas.colours.panel.see_through(0.85));
+    painter.rect_filled(plate, 6, canvas.colours.panel.see_through(0.97));
     let bar = egui::Rect::from_min_size(plate.min + vec2(PADDING, 7.0), SCALE_SIZE);
     for (level, colour) in SCALE.iter().enumerate().step_by(8) {
         let left = bar.left() + bar.width() * level as f32 / SCALE.len() as f32;

@@ -99,7 +99,7 @@ impl Canvas {
         let plate = anchor.anchor_size(place, galley.size() + egui::vec2(10.0, 4.0));
         let within = self.area().shrink2(plate.size().min(self.area().size()) / 2.0);
         let plate = egui::Rect::from_center_size(plate.center().min(within.max).max(within.min), plate.size());
-        self.painter.rect_filled(plate, 5, self.colours.panel.see_through(0.85));
+        self.painter.rect_filled(plate, 5, self.colours.panel.see_through(0.92));
         self.painter.galley(plate.center() - galley.size() / 2.0, galley, colour);
         plate
     }

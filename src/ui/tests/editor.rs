@@ -3,6 +3,8 @@
 use super::*;
 use crate::scene::ListedKind;
 use crate::session::{Selection, SetUp};
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use std::f64::consts::TAU;
 
 impl Window {
@@ -180,5 +182,55 @@ fn no_slider_takes_the_stairs_out_of_the_room() {
         window.slide(name, 2.0);
         let (stairs, room) = (window.scene().stairs[0].base, window.scene().room);
         assert!(stairs.top_left.y < room.height && stairs.tread(stairs.steps).x < room.width + 1e-9, "{name}");
+    }
+}
+
+#[test]
+fn whatever_is_dragged_pressed_or_typed_the_scene_can_still_be_saved() {
+    let keys = [Key::Space, Key::R, Key::Delete, Key::Enter, Key::Escape, Key::ArrowLeft, Key::G, Key::G];
+    let texts = ["0", "-1", "0.3", "2", "45", "360", "1e9", "1e-9", "nan", "inf", "", "two"];
+    let chips = ["Rubber", "Slide", "Turn", "Shake", "Belt", "Hoop", "Closed", "Leave a trace", "Stop after a time"];
+    for seed in 0..std::env::var("S").map_or(4, |count| count.parse().unwrap()) {
+        let rng = &mut crate::scene::seeded_rng(seed, 0);
+        let mut window = Window::with(["empty", "hanging-cradle", "heptagon", "stairs"][seed as usize % 4]);
+        for turn in 0..120 {
+            println!("seed {seed}, turn {turn}");
+            let area = window.0.get_by_label("The room").rect();
+            let mut points: Vec<_> =
+                (0..rng.random_range(1..4)).map(|_| area.lerp_inside([rng.random(), rng.random()])).collect();
+            match rng.random_range(0..10) {
+                0..3 => {
+                    window.key(Modifiers::NONE, tools::TOOLS.choose(rng).unwrap().key);
+                    window.drag(&points);
+                }
+                3 | 4 => {
+                    window.key(Modifiers::NONE, Key::G);
+                    let handle =
+                        window.0.query_all_by_label_contains("Handle: ").choose(rng).map(|node| node.rect().center());
+                    let ball =
+                        balls(window.world()).choose(rng).map(|ball| window.at(ball.position.x, ball.position.y));
+                    points.splice(..0, handle.or(ball).filter(|start| area.contains(*start)));
+                    window.drag(&points);
+                }
+                5 => window.key(Modifiers::NONE, *keys.choose(rng).unwrap()),
+                6 => window.key(Modifiers::COMMAND, *[Key::A, Key::D, Key::Z, Key::Y].choose(rng).unwrap()),
+                7 => {
+                    window.0.query_all_by_role(Role::TextInput).choose(rng).unwrap().click();
+                    window.0.run_steps(2);
+                    window.enter(texts.choose(rng).unwrap());
+                }
+                8 => {
+                    chips
+                        .iter()
+                        .filter_map(|name| window.0.query_all_by_label(name).next())
+                        .choose(rng)
+                        .inspect(|chip| chip.click());
+                    window.0.run_steps(3);
+                }
+                _ => play(window.world(), 10),
+            }
+            window.world().resource::<SetUp>().to_scene().check().unwrap();
+            crate::scene::capture(window.world()).check().unwrap();
+        }
     }
 }
