@@ -48,9 +48,11 @@
 //! | none | The physics, with no renderer, window or egui |
 //! | `view` | `ViewPlugin`, which draws the room and any number of balls |
 //! | `app` (default) | The `carom` program |
+//! | `web` | That program for a browser |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a browser has no command line"))]
 
 // Each module uses only those above it.
 mod physics;
@@ -59,7 +61,7 @@ mod physics;
 mod view;
 
 #[cfg(feature = "app")]
-mod output;
+mod platform;
 
 #[cfg(feature = "app")]
 mod scene;
@@ -76,9 +78,12 @@ mod clip;
 #[cfg(feature = "app")]
 mod ui;
 
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod web;
 
 pub use physics::{
     AirDensity, BallCollisions, BallMemory, BallSetAside, Belt, CircularArc, Clearance, CollisionLayers, Entered,

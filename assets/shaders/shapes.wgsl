@@ -11,7 +11,7 @@ struct Shape {
     colour: u32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> shapes: array<Shape>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var shapes: texture_2d<u32>;
 // What the shapes are, the z of the layer, the world units in a metre, and the scale of lines.
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> layer: vec4<f32>;
 
@@ -30,9 +30,20 @@ const LEAST_RADIUS = 0.7;
 const BALLS = 1.0;
 const GLOWS = 2.0;
 
+const SHAPES_IN_A_ROW = 680u;
+
+// Each shape takes three texels.
+fn shape_at(index: u32) -> Shape {
+    let first = vec2(3u * (index % SHAPES_IN_A_ROW), index / SHAPES_IN_A_ROW);
+    let a = textureLoad(shapes, first, 0).xy;
+    let b = textureLoad(shapes, first + vec2(1u, 0u), 0).xy;
+    let rest = textureLoad(shapes, first + vec2(2u, 0u), 0).xy;
+    return Shape(bitcast<vec2<f32>>(a), bitcast<vec2<f32>>(b), bitcast<f32>(rest.x), rest.y);
+}
+
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
-    let shape = shapes[u32(corner.z)];
+    let shape = shape_at(u32(corner.z));
     let scale = layer.z * view.clip_from_view[0][0] * view.viewport.z / 2.0;
     let colour = unpack4x8unorm(shape.colour);
     var out: Fragment;

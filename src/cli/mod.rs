@@ -1,6 +1,7 @@
 //! The command line.
 
 mod graphics;
+mod mp4;
 mod play;
 mod progress;
 mod record;
@@ -23,7 +24,7 @@ const LONGEST: f64 = 1e9;
 #[command(name = "carom", version, args_conflicts_with_subcommands = true)]
 #[command(about = "A 2D bouncing-ball sandbox on exact physics. With no command, it plays SCENE in a window.")]
 struct Cli {
-    /// A built-in scene's name, or a scene file
+    /// A built-in scene's name, a scene file, or a link
     #[arg(default_value = "room", value_hint = ValueHint::FilePath)]
     scene: PathBuf,
     #[command(flatten)]

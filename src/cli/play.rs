@@ -3,7 +3,6 @@
 use super::{Failure, SceneOptions, graphics};
 use crate::physics::PhysicsPlugin;
 use crate::scene::{self, Source};
-use crate::view::ViewPlugin;
 use crate::{session, ui};
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
@@ -24,7 +23,7 @@ pub fn play(scene: &Path, options: &SceneOptions) -> Result<(), Failure> {
     // The panel decides when to close, because there may be unsaved work.
     let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     graphics::add(&mut app, graphics::plugins().set(windows))?;
-    match app.add_plugins((ViewPlugin, crate::measure::traces::drawing_plugin, ui::plugin)).run() {
+    match app.add_plugins(ui::plugin).run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err("the window closed after an error".into()),
     }

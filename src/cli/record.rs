@@ -1,5 +1,6 @@
 //! `carom record`: a picture or a clip, with no display.
 
+use super::mp4::Mp4;
 use super::progress::Progress;
 use super::{Failure, SceneOptions, graphics, seconds};
 use crate::clip::{Encoder, Format, Recorder};
@@ -26,7 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Args)]
 pub struct Record {
-    /// A built-in scene's name, or a scene file
+    /// A built-in scene's name, a scene file, or a link
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
     /// The length of a clip, or the moment of a picture
@@ -59,7 +60,11 @@ impl Record {
         let frames = if format == Format::Png { 1 } else { ((self.seconds * f64::from(rate)).round() as u64).max(1) };
         let moment = |frame: u64| if format == Format::Png { self.seconds } else { frame as f64 / f64::from(rate) };
         let progress = Progress::new(frames + steps_for(moment(frames - 1)), true);
-        let encoder = Encoder::create(&self.output, self.size, rate)?;
+        let encoder = match format {
+            Format::Png => Encoder::png(&self.output, self.size)?,
+            Format::Gif => Encoder::gif(&self.output, self.size, rate)?,
+            Format::Mp4 => Encoder { size: self.size, sink: Box::new(Mp4::create(&self.output, self.size, rate)?) },
+        };
 
         let mut app = App::new();
         let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };

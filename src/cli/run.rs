@@ -3,8 +3,8 @@
 use super::progress::Progress;
 use super::{Failure, SceneOptions, seconds};
 use crate::measure::{self, IMPACT_HEADER, STATE_HEADER, Totals};
-use crate::output::Output;
 use crate::physics::{Impact, PhysicsPlugin, PhysicsStep, Room, STEPS_PER_SECOND, SolverMemory, Stage, StepReport};
+use crate::platform::Output;
 use crate::scene;
 use bevy::prelude::*;
 use clap::{Args, ValueHint};
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Run {
-    /// A built-in scene's name, or a scene file
+    /// A built-in scene's name, a scene file, or a link
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
     /// Simulated time, to the nearest 1/60 s; 0 gives the initial state

@@ -1,8 +1,7 @@
-//! Turns frames into a file of the kind that its name asks for.
+//! Turns frames into a file.
 
 use super::gif::Gif;
-use super::mp4::Mp4;
-use crate::output::Output;
+use crate::platform::Output;
 use bevy::math::UVec2;
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
@@ -18,14 +17,21 @@ pub enum Format {
 
 pub struct Encoder {
     pub size: UVec2,
-    sink: Sink,
+    pub sink: Box<dyn Sink>,
 }
 
-enum Sink {
-    /// The picture is the last frame.
-    Png(Output, Vec<u8>),
-    Gif(Gif),
-    Mp4(Mp4),
+/// A file that frames go into.
+pub trait Sink: Send {
+    /// Takes a frame as rows of red, green, blue and alpha from the top.
+    fn add(&mut self, pixels: Vec<u8>) -> io::Result<()>;
+    fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+/// The picture is the last frame.
+struct Png {
+    output: Output,
+    size: UVec2,
+    picture: Vec<u8>,
 }
 
 impl Format {
@@ -45,40 +51,27 @@ impl Format {
 }
 
 impl Encoder {
-    pub fn create(path: &Path, size: UVec2, rate: u32) -> io::Result<Self> {
-        let sink = match Format::of(path)? {
-            Format::Png => Sink::Png(Output::create(path)?, Vec::new()),
-            Format::Gif => Sink::Gif(Gif::create(path, size, rate)?),
-            Format::Mp4 => Sink::Mp4(Mp4::create(path, size, rate)?),
-        };
-        Ok(Self { size, sink })
+    pub fn png(path: &Path, size: UVec2) -> io::Result<Self> {
+        Ok(Self { size, sink: Box::new(Png { output: Output::create(path)?, size, picture: Vec::new() }) })
     }
 
-    /// Takes a frame as rows of red, green, blue and alpha from the top.
-    pub fn add(&mut self, pixels: Vec<u8>) -> io::Result<()> {
-        match &mut self.sink {
-            Sink::Png(_, picture) => *picture = pixels,
-            Sink::Gif(gif) => gif.add(pixels)?,
-            Sink::Mp4(mp4) => mp4.add(&pixels)?,
-        }
+    pub fn gif(path: &Path, size: UVec2, rate: u32) -> io::Result<Self> {
+        Ok(Self { size, sink: Box::new(Gif::create(path, size, rate)?) })
+    }
+}
+
+impl Sink for Png {
+    fn add(&mut self, pixels: Vec<u8>) -> io::Result<()> {
+        self.picture = pixels;
         Ok(())
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        match self.sink {
-            Sink::Png(mut output, picture) => {
-                let opaque: Vec<_> = picture.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-                let written = PngEncoder::new(&mut output).write_image(
-                    &opaque,
-                    self.size.x,
-                    self.size.y,
-                    image::ExtendedColorType::Rgb8,
-                );
-                written.map_err(io::Error::other)?;
-                output.finish()
-            }
-            Sink::Gif(gif) => gif.finish(),
-            Sink::Mp4(mp4) => mp4.finish(),
-        }
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        let opaque: Vec<_> = self.picture.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+        let encoder = PngEncoder::new(&mut self.output);
+        encoder
+            .write_image(&opaque, self.size.x, self.size.y, image::ExtendedColorType::Rgb8)
+            .map_err(io::Error::other)?;
+        self.output.finish()
     }
 }

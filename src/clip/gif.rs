@@ -1,6 +1,7 @@
 //! Writes a GIF in which each frame holds only the pixels that changed, in colours chosen for them.
 
-use crate::output::Output;
+use super::Sink;
+use crate::platform::Output;
 use bevy::math::{URect, UVec2};
 use bevy::platform::collections::HashMap;
 use color_quant::NeuQuant;
@@ -41,8 +42,10 @@ impl Gif {
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io_error)?;
         Ok(Self { encoder, size, rate: rate.into(), frames: 0, previous: Vec::new() })
     }
+}
 
-    pub fn add(&mut self, picture: Vec<u8>) -> io::Result<()> {
+impl Sink for Gif {
+    fn add(&mut self, picture: Vec<u8>) -> io::Result<()> {
         let (pixels, before): (&[Pixel], &[Pixel]) = (picture.as_chunks().0, self.previous.as_chunks().0);
         let changed = |index: usize| Some(pixels[index]).filter(|pixel| before.get(index) != Some(pixel));
         let (mut area, mut news) = (URect::EMPTY, Vec::new());
@@ -74,7 +77,7 @@ impl Gif {
         self.encoder.write_frame(&frame).map_err(io_error)
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    fn finish(self: Box<Self>) -> io::Result<()> {
         self.encoder.into_inner().map_err(io_error)?.finish()
     }
 }

@@ -2,10 +2,10 @@
 
 mod encoder;
 mod gif;
-mod mp4;
 
-pub use encoder::{Encoder, Format};
+pub use encoder::{Encoder, Format, Sink};
 
+use crate::platform::Background;
 use crate::view::RoomCamera;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
@@ -13,8 +13,7 @@ use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 /// Frames that may wait for the encoder. More would only let memory grow.
 const QUEUE: usize = 3;
@@ -22,7 +21,7 @@ const QUEUE: usize = 3;
 /// A frame's number and its pixels.
 type Numbered = (u64, Vec<u8>);
 
-/// An off-screen camera whose frames stream to an [`Encoder`] on another thread.
+/// An off-screen camera whose frames stream to an [`Encoder`] in the background.
 pub struct Recorder {
     pub camera: Entity,
     image: Handle<Image>,
@@ -32,33 +31,22 @@ pub struct Recorder {
     requested: u64,
     passed_on: u64,
     /// `None` tells the encoder that the clip is complete. Hanging up before that discards it.
-    to_encoder: SyncSender<Option<Vec<u8>>>,
-    encoding: JoinHandle<io::Result<()>>,
+    encoding: Background<Option<Vec<u8>>>,
 }
 
 impl Recorder {
-    pub fn start(world: &mut World, mut encoder: Encoder, framing: RoomCamera) -> Self {
+    pub fn start(world: &mut World, encoder: Encoder, framing: RoomCamera) -> Self {
         let picture = Image::new_target_texture(encoder.size.x, encoder.size.y, TextureFormat::Rgba8UnormSrgb, None);
         let image = world.resource_mut::<Assets<Image>>().add(picture);
         let camera = world.spawn((framing, RenderTarget::from(image.clone()))).id();
-        let (to_encoder, frames) = mpsc::sync_channel::<Option<Vec<u8>>>(QUEUE);
-        let encoding = thread::spawn(move || {
-            for frame in frames {
-                let Some(pixels) = frame else { return encoder.finish() };
-                encoder.add(pixels)?;
-            }
-            Ok(())
+        let mut sink = Some(encoder.sink);
+        let encoding = Background::start(QUEUE, move |frames| {
+            frames.into_iter().try_for_each(|frame| match frame {
+                Some(pixels) => sink.as_mut().map_or(Ok(()), |sink| sink.add(pixels)),
+                None => sink.take().map_or(Ok(()), |sink| sink.finish()),
+            })
         });
-        Self {
-            camera,
-            image,
-            returns: mpsc::channel(),
-            early: default(),
-            requested: 0,
-            passed_on: 0,
-            to_encoder,
-            encoding,
-        }
+        Self { camera, image, returns: mpsc::channel(), early: default(), requested: 0, passed_on: 0, encoding }
     }
 
     /// Makes what the renderer draws next the next frame.
@@ -74,24 +62,22 @@ impl Recorder {
     pub fn pump(&mut self) -> u64 {
         self.early.extend(self.returns.1.try_iter());
         while let Some(pixels) = self.early.remove(&self.passed_on) {
-            // If the encoder has failed, `finish` says why.
-            _ = self.to_encoder.send(Some(pixels));
+            self.encoding.send(Some(pixels));
             self.passed_on += 1;
         }
         self.requested - self.passed_on
     }
 
     pub fn has_failed(&self) -> bool {
-        self.encoding.is_finished()
+        self.encoding.has_failed()
     }
 
     /// Ends the recording. Unless `keep`, the file is left as it was.
     pub fn finish(self, world: &mut World, keep: bool) -> io::Result<()> {
         world.despawn(self.camera);
         if keep {
-            _ = self.to_encoder.send(None);
+            self.encoding.send(None);
         }
-        drop(self.to_encoder);
-        self.encoding.join().unwrap_or_else(|_| Err(io::Error::other("the encoder stopped")))
+        self.encoding.finish()
     }
 }

@@ -3,6 +3,7 @@
 use super::{Ball, Emitter, FORMAT, OwnMaterial, Scatter, Scene, Span};
 use crate::physics::limits::{self, Limit, Refusal};
 use crate::physics::{BallCollisions, Clearance, Obstacle, Physics, Room, STEP};
+use crate::platform::CAPACITY;
 use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
 use std::f64::consts::PI;
@@ -75,7 +76,7 @@ impl Scene {
         each("links", &self.links, |link| link.check(starting))?;
         let random =
             self.scatter.iter().map(|s| s.count).chain(self.emitters.iter().map(|e| e.limit.saturating_sub(e.poured)));
-        limits::BALLS.check("balls in all", random.map(f64::from).sum::<f64>() + self.balls.len() as f64)
+        check_ball_count(random.map(f64::from).sum::<f64>() + self.balls.len() as f64)
     }
 
     /// Checks that the balls which the scene starts with fit.
@@ -184,6 +185,18 @@ pub fn check_fall(physics: &Physics, kinds: impl Iterator<Item = (f64, f64)>) ->
         return Err(Refusal::new("physics.gravity", problem));
     }
     Ok(())
+}
+
+/// Refuses more balls than any scene may have, or than a browser has the memory for.
+pub fn check_ball_count(count: f64) -> Result<(), Refusal> {
+    limits::BALLS.check("balls in all", count)?;
+    match count <= CAPACITY.balls {
+        true => Ok(()),
+        false => {
+            let problem = format!("a browser holds {}, not {count}; the desktop program can open this", CAPACITY.balls);
+            Err(Refusal::new("balls in all", problem))
+        }
+    }
 }
 
 pub fn check_format(format: u32) -> Result<(), Refusal> {

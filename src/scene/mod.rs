@@ -1,5 +1,6 @@
 //! Scenes: the file format, its validation, and putting a scene into the world and taking it out.
 
+mod address;
 mod ball_state;
 mod builtin;
 mod check;
@@ -20,12 +21,13 @@ mod spawn;
 mod tests;
 mod write;
 
+pub use address::{Address, fragment_of};
 pub use ball_state::{
     BallHistory, BallHistoryData, BallId, BallState, BallStateData, OwnMaterial, Species, present_balls, reading,
     set_ball, spawn_balls,
 };
 pub use builtin::{BUILT_IN, GROUPS, find_built_in};
-pub use check::{PLAY_SPEED, RATE, SPECIES, TRACED, ZOOM, check_fall, check_pace};
+pub use check::{PLAY_SPEED, RATE, SPECIES, TRACED, ZOOM, check_ball_count, check_fall, check_pace};
 pub use emitters::{Nozzle, Poured, pour};
 pub use format::{
     Ball, ClickAction, Emitter, FORMAT, Instrument, Laws, MassRule, Palette, Scatter, Scene, Span, Window,

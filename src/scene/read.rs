@@ -3,18 +3,16 @@
 use super::check::check_format;
 use super::overrides::{Override, PathPart, steps};
 use super::sections::{Run, ball_runs, without};
-use super::{BUILT_IN, Ball, Scene, find_built_in};
-use crate::physics::limits::{self, Refusal};
+use super::{Address, Ball, Scene, address, check_ball_count, find_built_in};
+use crate::physics::limits::Refusal;
+use crate::platform;
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
-/// The largest scene file, bytes: room for the most balls at full precision.
-const LARGEST_FILE: u64 = 600 << 20;
 /// The most bytes that are parsed in one piece, which is all but the `[[balls]]` tables.
 const LARGEST_PIECE: usize = 40 << 20;
 /// Enough runs of balls to keep the cores busy, and few enough to take little memory.
@@ -25,12 +23,17 @@ const RUNS_AT_A_TIME: usize = 32;
 pub enum Source {
     BuiltIn(&'static str),
     File(PathBuf),
+    /// The packed scene of a link.
+    Link(Arc<str>),
 }
 
 impl Source {
-    /// A built-in scene by its exact name, else a file, else a built-in scene loosely spelt.
+    /// A built-in scene by its exact name, else a file, else a link or a built-in scene loosely spelt.
     pub fn find(scene: &Path) -> Result<Self, String> {
         let name = scene.to_string_lossy();
+        if Address::is_link(&name) && !scene.exists() {
+            return Address::read(&name).source?.ok_or("this link names no scene".into());
+        }
         match find_built_in(&name) {
             Ok((exact, _)) if exact == name || !scene.is_file() => Ok(Self::BuiltIn(exact)),
             Err(unknown) if !scene.exists() && scene.extension().is_none() && scene.components().count() < 2 => {
@@ -44,26 +47,18 @@ impl Source {
         match self {
             Self::BuiltIn(name) => (*name).into(),
             Self::File(path) => path.display().to_string(),
+            Self::Link(_) => "the scene in this link".into(),
         }
     }
 
     fn text(&self) -> Result<String, String> {
-        let path = match self {
-            Self::BuiltIn(name) => {
-                return Ok(BUILT_IN.iter().filter(|scene| scene.0 == *name).map(|scene| scene.1).collect());
+        match self {
+            Self::BuiltIn(name) => find_built_in(name).map(|(_, text)| text.into()),
+            Self::File(path) => {
+                platform::read_text(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
             }
-            Self::File(path) => path,
-        };
-        let read = || {
-            let (file, mut text) = (std::fs::File::open(path)?, String::new());
-            if file.metadata()?.len() > LARGEST_FILE
-                || file.take(LARGEST_FILE + 1).read_to_string(&mut text)? as u64 > LARGEST_FILE
-            {
-                return Err(std::io::Error::other(format!("a scene file may be at most {} MiB", LARGEST_FILE >> 20)));
-            }
-            Ok(text)
-        };
-        read().map_err(|error| format!("cannot read {}: {error}", path.display()))
+            Self::Link(packed) => address::unpack(packed),
+        }
     }
 }
 
@@ -115,7 +110,7 @@ struct Version {
 impl File<'_> {
     fn parse(&self) -> Result<Scene, String> {
         let count = self.runs.iter().map(|run| run.count).sum::<usize>();
-        limits::BALLS.check("balls in all", count as f64).map_err(|refusal| self.blame(None, &refusal))?;
+        check_ball_count(count as f64).map_err(|refusal| self.blame(None, &refusal))?;
         let mut scene: Scene = self.parse_piece(&self.rest, None).map_err(|error| {
             // Keys from a later format are not the user's mistake.
             let version =

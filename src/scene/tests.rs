@@ -159,6 +159,40 @@ fn set_changes_any_key_and_is_refused_as_a_file_is() {
 }
 
 #[test]
+fn a_link_gives_back_its_scene_and_a_damaged_one_is_refused() {
+    let open = |link: &str| load(&Address::read(link).source?.unwrap(), &[]);
+    for (name, text) in BUILT_IN {
+        let scene = read(text, &[]).unwrap();
+        let link = format!("https://example.org/a/?b=c{}", fragment_of(&scene).unwrap());
+        assert!(link.len() < 2000, "{name} takes {}", link.len());
+        assert!(open(&format!(" {link}&embed&later=1\n")).unwrap() == scene, "{name}");
+        for cut in (link.len() - 40..link.len()).chain([40]) {
+            assert!(open(&link[..cut]).unwrap_err().contains("cut off or damaged"), "{name} at {cut}");
+        }
+    }
+    assert_eq!(
+        Address::read("#Many%20balls&embed"),
+        Address { source: Ok(Some(Source::BuiltIn("many-balls"))), is_embedded: true }
+    );
+    let crowd = grown("many-balls", &[]);
+    assert_eq!(fragment_of(&Scene { balls: crowd.starting_balls().into(), ..crowd }), None);
+}
+
+#[test]
+fn a_released_link_still_opens() {
+    // This text is never edited.
+    let scene = load(
+        &Source::find(
+            "#scene=eJxLyy_KTSxRsFUw5CrJLMlJBbKUDs_JO7w-OT8lVYkrOjopMSenODaWqyC_OLMkMz8PqCDaUEfBKJYLAHMfE_Q".as_ref(),
+        )
+        .unwrap(),
+        &[],
+    )
+    .unwrap();
+    assert_eq!((&*scene.title, scene.balls[0].position.to_array()), ("Ünïcode", [1.0, 2.0]));
+}
+
+#[test]
 fn built_in_names_are_found_loosely_or_suggested() {
     assert_eq!(["Many Balls", "many_balls"].map(|name| find_built_in(name).unwrap().0), ["many-balls"; 2]);
     assert!(find_built_in("stiars").unwrap_err().ends_with("did you mean `stairs`?"));

@@ -1,7 +1,7 @@
 //! Sums over the balls of a run, which tell whether an edit leaves too many, too fast or too small.
 
 use super::Changes;
-use crate::physics::limits::{self, Refusal};
+use crate::physics::limits::Refusal;
 use crate::physics::{BallCollisions, Radius, Velocity};
 use crate::scene::{self, BallId, Poured, Scene};
 use bevy::prelude::*;
@@ -53,7 +53,7 @@ impl Crowd {
         }
         scene.room.check_radius(self.largest)?;
         let to_pour = scene.emitters.iter().map(|emitter| emitter.limit.saturating_sub(self.poured.by(emitter)));
-        limits::BALLS.check("balls in all", self.count + to_pour.map(f64::from).sum::<f64>())?;
+        scene::check_ball_count(self.count + to_pour.map(f64::from).sum::<f64>())?;
         let share = self.share_of(scene);
         // The sums are taken in another order, so they may differ by rounding alone.
         if share > TIGHTEST.max(before.share_of(present) + 1e-9) {

@@ -4,8 +4,8 @@ use super::set_up::Marks;
 use super::{Selection, SetUp, Timeline, Undo, Watch, recovery, run, undo};
 use crate::measure::Followed;
 use crate::measure::traces::Traces;
-use crate::output::Output;
 use crate::physics::{Playback, Room};
+use crate::platform::Output;
 use crate::scene::{self, BallId, Instrument, Override, Scene, Source};
 use bevy::prelude::*;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ pub enum Moment {
 }
 
 /// What the user has chosen to save.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Saving {
     pub moment: Moment,
     pub title: String,
@@ -91,7 +91,8 @@ impl Document {
     pub fn name(&self) -> String {
         match &self.source {
             Source::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-            Source::BuiltIn(_) => self.original.title.clone(),
+            _ if self.original.title.trim().is_empty() => "Untitled".into(),
+            Source::BuiltIn(_) | Source::Link(_) => self.original.title.clone(),
         }
     }
 
@@ -114,7 +115,7 @@ impl Saving {
     }
 
     /// The scene that would be written.
-    pub(super) fn scene(self, world: &World) -> Scene {
+    pub fn scene(self, world: &World) -> Scene {
         let (set_up, traced) = (world.resource::<SetUp>(), world.resource::<Traces>().chosen());
         let (scene, traced) = match self.moment {
             Moment::Start => {

@@ -28,7 +28,9 @@ pub use recovery::{Recovery, RecoveryCopy};
 pub use run::{rescatter, restart};
 pub use selection::Selection;
 pub use set_up::SetUp;
-pub use timeline::{Timeline, seek};
+#[cfg(test)]
+use timeline::seek;
+pub use timeline::{Timeline, seek_a_little};
 pub use undo::{Undo, redo, undo};
 pub use watch::Watch;
 

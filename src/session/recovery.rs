@@ -1,20 +1,22 @@
 //! Keeps a copy of each unsaved set-up on disk, so that it outlives a crash or a change of scene.
 
 use super::{Document, Saving, SetUp};
-use crate::output::Output;
+use crate::platform::{self, Background, Output};
 use crate::scene::{self, Scene};
 use bevy::prelude::*;
 use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+/// Copies that may wait to be written.
+const QUEUE: usize = 256;
 
 /// A file to write, or without a scene to remove.
 type Job = (PathBuf, Option<Scene>);
 
-/// The copies are written on a thread of their own. Dropping this waits for the last.
+/// The copies are written in the background. Dropping this waits for the last.
 #[derive(Resource)]
 pub struct Recovery {
     folder: PathBuf,
@@ -22,7 +24,8 @@ pub struct Recovery {
     sitting: String,
     /// The opening and the revision that were last seen, and whether that was unsaved.
     seen: Option<(u64, u64, bool)>,
-    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+    open_copy: Option<PathBuf>,
+    writer: Option<Background<Job>>,
     failures: Mutex<Receiver<io::Error>>,
 }
 
@@ -31,25 +34,28 @@ pub struct Recovery {
 pub struct RecoveryCopy {
     pub path: PathBuf,
     pub title: String,
-    pub written: SystemTime,
+    /// Since 1970.
+    pub written: Duration,
 }
 
 impl Recovery {
     pub fn in_folder(folder: PathBuf) -> Self {
-        let (jobs, queue) = mpsc::channel::<Job>();
         let (report, failures) = mpsc::channel();
-        let writing = thread::spawn(move || {
-            while let Ok(first) = queue.recv() {
-                // Of the jobs that wait for one file, only the last matters.
-                let latest: std::collections::BTreeMap<_, _> = [first].into_iter().chain(queue.try_iter()).collect();
-                for failure in latest.into_iter().filter_map(|(path, scene)| write(&path, scene).err()) {
-                    _ = report.send(failure);
-                }
+        let writer = Background::start(QUEUE, move |jobs: Vec<Job>| {
+            // Of the jobs that wait for one file, only the last matters.
+            let latest: std::collections::BTreeMap<_, _> = jobs.into_iter().collect();
+            for failure in latest.into_iter().filter_map(|(path, scene)| write(&path, scene).err()) {
+                _ = report.send(failure);
             }
+            Ok(())
         });
-        let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let sitting = format!("{}-{}", started.as_micros(), std::process::id());
-        Self { folder, sitting, seen: None, writer: Some((jobs, writing)), failures: Mutex::new(failures) }
+        let sitting = format!("{}-{:04x}", platform::now().as_millis(), rand::random::<u16>());
+        Self { folder, sitting, seen: None, open_copy: None, writer: Some(writer), failures: Mutex::new(failures) }
+    }
+
+    /// The open scene's copy, if it has one.
+    pub fn open_copy(&self) -> Option<PathBuf> {
+        self.open_copy.clone()
     }
 
     fn path_for(&self, document: &Document) -> PathBuf {
@@ -58,17 +64,17 @@ impl Recovery {
     }
 
     fn send(&self, path: PathBuf, scene: Option<Scene>) {
-        if let Some((jobs, _)) = &self.writer {
-            _ = jobs.send((path, scene));
+        if let Some(writer) = &self.writer {
+            writer.send((path, scene));
         }
     }
 
     /// The copies of all but the open scene, the newest first.
     pub fn copies(&self, open: &Document) -> Vec<RecoveryCopy> {
-        let paths = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let others =
-            paths.filter(|path| path.extension().is_some_and(|end| end == "toml") && *path != self.path_for(open));
-        let mut copies: Vec<_> = others.filter_map(|path| describe(path).ok()).collect();
+        let is_other =
+            |path: &PathBuf| path.extension().is_some_and(|end| end == "toml") && *path != self.path_for(open);
+        let others = platform::files_in(&self.folder).into_iter().filter(|(path, _)| is_other(path));
+        let mut copies: Vec<_> = others.filter_map(|(path, written)| describe(path, written).ok()).collect();
         copies.sort_by_key(|copy| std::cmp::Reverse(copy.written));
         copies
     }
@@ -91,25 +97,22 @@ impl Recovery {
 
 impl Drop for Recovery {
     fn drop(&mut self) {
-        if let Some((jobs, writing)) = self.writer.take() {
-            drop(jobs);
-            _ = writing.join();
-        }
+        _ = self.writer.take().map(Background::finish);
     }
 }
 
 fn write(path: &Path, scene: Option<Scene>) -> io::Result<()> {
     let Some(scene) = scene else {
-        return if path.exists() { std::fs::remove_file(path) } else { Ok(()) };
+        return platform::remove_file(path)
+            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) });
     };
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    path.parent().map_or(Ok(()), platform::make_folder)?;
     Output::write_file(path, |out| scene::write_toml(&scene, out))
 }
 
 /// A copy may hold a million balls, so only its first lines are read. The title is on the second.
-fn describe(path: PathBuf) -> io::Result<RecoveryCopy> {
-    let file = std::fs::File::open(&path)?;
-    let written = file.metadata()?.modified()?;
+fn describe(path: PathBuf, written: Duration) -> io::Result<RecoveryCopy> {
+    let (file, _) = platform::open(&path)?;
     let head = io::BufReader::new(file).lines().take(2).collect::<io::Result<Vec<_>>>()?.join("\n");
     let title = toml::from_str::<Scene>(&head).map(|scene| scene.title).unwrap_or_default();
     Ok(RecoveryCopy { path, title, written })
@@ -127,6 +130,8 @@ pub(super) fn update(world: &mut World) {
             saving.title = world.resource::<Document>().name();
         }
         let recovery = world.resource::<Recovery>();
-        recovery.send(recovery.path_for(world.resource()), is_unsaved.then(|| saving.scene(world)));
+        let path = recovery.path_for(world.resource());
+        recovery.send(path.clone(), is_unsaved.then(|| saving.scene(world)));
+        world.resource_mut::<Recovery>().open_copy = is_unsaved.then_some(path);
     }
 }

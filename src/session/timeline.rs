@@ -11,9 +11,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// The most bytes that are kept. The oldest moments go first.
-pub(super) const BUDGET: usize = 256 << 20;
+pub(super) const BUDGET: usize = crate::platform::CAPACITY.history;
 /// The most steps that are kept: two minutes.
 const LONGEST: u64 = 7200;
+
+/// Balls times steps that one frame simulates on its way to a moment.
+const QUICK_BALL_STEPS: u64 = 200_000;
 
 /// What an edit does to the run.
 pub(super) enum Action {
@@ -188,6 +191,17 @@ pub(super) fn after_step(world: &mut World) {
             timeline.trim(BUDGET);
         }
     });
+}
+
+/// Goes towards `step` by as many steps as are quick to simulate, and says whether it has got there.
+pub fn seek_a_little(world: &mut World, step: u64) -> bool {
+    let (timeline, present) = (world.resource::<Timeline>(), now(world));
+    let step = step.clamp(timeline.range().0, timeline.range().1);
+    let from =
+        if present <= step { timeline.nearest_snapshot(step).max(present) } else { timeline.nearest_snapshot(step) };
+    let balls = timeline.snapshots.back().map_or(0, |last| last.ball_count() as u64);
+    seek(world, step.min(from + 1 + QUICK_BALL_STEPS / balls.max(1)));
+    now(world) == step
 }
 
 /// Pauses, and goes to the moment after `step` steps, or the nearest one that is kept.

@@ -12,9 +12,9 @@ use std::collections::VecDeque;
 
 const MOST_STATES: usize = 500;
 /// The most bytes that are kept, though the latest state always is.
-pub(super) const BUDGET: usize = 256 << 20;
+pub(super) const BUDGET: usize = crate::platform::CAPACITY.history;
 /// The most bytes of its own timeline that a state keeps.
-const TIMELINE_BUDGET: usize = 32 << 20;
+const TIMELINE_BUDGET: usize = BUDGET / 8;
 
 struct State {
     /// What undoing it takes back, such as "the restart".

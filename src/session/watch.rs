@@ -37,7 +37,7 @@ impl Watch {
     pub(super) fn follow(&self, source: &Source, loaded: Stamp) {
         *self.lock() = match source {
             Source::File(path) => Some(Watched { path: path.clone(), loaded, last_seen: loaded, changed: false }),
-            Source::BuiltIn(_) => None,
+            Source::BuiltIn(_) | Source::Link(_) => None,
         };
     }
 

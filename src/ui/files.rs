@@ -1,14 +1,16 @@
-//! Dialogs for opening, saving and exporting, and the question before quitting.
+//! Dialogs for opening, saving, sharing and exporting, and the question before quitting.
 
 use super::form::Form;
+use super::share::Share;
 use super::{Request, Requests, theme};
 use crate::physics::{Playback, SolverMemory};
+use crate::platform::{FileChooser, Wanted};
 use crate::scene::Source;
 use crate::session::{Document, Moment, Saving, Timeline};
 use bevy::prelude::World;
 use bevy_egui::egui::{self, TextEdit, Ui};
-use egui_file_dialog::{DialogState, FileDialog};
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 
 /// What a file is being chosen for.
 pub enum Purpose {
@@ -27,7 +29,8 @@ pub enum Purpose {
 enum Dialog {
     Quit,
     WhatToSave { saving: Saving, then_quit: bool },
-    File(Box<FileDialog>, Purpose),
+    Share(Box<Share>),
+    File(FileChooser, Purpose),
 }
 
 #[derive(Default)]
@@ -60,38 +63,20 @@ impl Files {
         self.dialog = Some(Dialog::WhatToSave { saving, then_quit });
     }
 
+    pub fn share(&mut self, share: Share, playback: &mut Playback) {
+        self.pause(playback);
+        self.dialog = Some(Dialog::Share(Box::new(share)));
+    }
+
     pub fn choose(&mut self, purpose: Purpose, document: &Document, last_folder: Option<PathBuf>) {
         let own_file = if let Source::File(path) = &document.source { std::path::absolute(path).ok() } else { None };
         let folder = own_file.as_deref().and_then(Path::parent).map(Path::to_owned).or(last_folder);
-        let folder = folder.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok());
-        let dialog = FileDialog::new()
-            .initial_directory(folder.unwrap_or_default())
-            .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
-            .load_via_thread(false);
-        let writing = |dialog: FileDialog, title, name: &str, (kind, extension)| {
-            let mut dialog = dialog
-                .title(title)
-                .default_file_name(name)
-                .add_save_extension(kind, extension)
-                .default_save_extension(kind);
-            dialog.save_file();
-            dialog
+        let (title, kind, name) = match &purpose {
+            Purpose::Open => ("Open a scene", ("Scene", "toml"), None),
+            Purpose::Save { saving, .. } => ("Save the scene", ("Scene", "toml"), Some(file_name(document, saving))),
+            Purpose::Export { name, .. } => ("Export a table", ("Table", "csv"), Some(format!("{name}.csv"))),
         };
-        let dialog = match &purpose {
-            Purpose::Save { saving, .. } => {
-                writing(dialog, "Save the scene", &file_name(document, saving), ("Scene", "toml"))
-            }
-            Purpose::Export { name, .. } => writing(dialog, "Export a table", &format!("{name}.csv"), ("Table", "csv")),
-            Purpose::Open => {
-                let mut dialog = dialog
-                    .title("Open a scene")
-                    .add_file_filter_extensions("Scenes", vec!["toml"])
-                    .default_file_filter("Scenes");
-                dialog.pick_file();
-                dialog
-            }
-        };
-        self.dialog = Some(Dialog::File(Box::new(dialog), purpose));
+        self.dialog = Some(Dialog::File(FileChooser::new(Wanted { title, kind, name, folder }), purpose));
     }
 
     pub fn show(&mut self, ctx: &egui::Context, world: &World, out: &mut Requests) {
@@ -99,22 +84,24 @@ impl Files {
             out.send(Request::Open(Source::File(path)));
         }
         let modal = |name: &str| egui::Modal::new(name.to_owned().into()).frame(theme::dialog(ctx));
+        let mut chosen = None;
         let is_open = match &mut self.dialog {
             None => return out.send_if(std::mem::take(&mut self.resumes), Request::SetPaused(false)),
             Some(Dialog::Quit) => !modal("quit").show(ctx, |ui| confirm_quit(ui, out)).should_close(),
             Some(Dialog::WhatToSave { saving, then_quit }) => {
                 !modal("save").show(ctx, |ui| what_to_save(ui, saving, *then_quit, world, out)).should_close()
             }
-            Some(Dialog::File(dialog, _)) => {
-                let config = dialog.config_mut();
-                config.max_size = Some(ctx.content_rect().size() - egui::vec2(20.0, 50.0));
-                config.min_size.x = 280.0;
-                config.show_left_panel = ctx.content_rect().width() > 600.0;
-                *dialog.update(ctx).state() == DialogState::Open
-            }
+            Some(Dialog::Share(share)) => !modal("share").show(ctx, |ui| share.show(ui, world, out)).should_close(),
+            Some(Dialog::File(chooser, _)) => match chooser.show(ctx) {
+                Poll::Pending => true,
+                Poll::Ready(path) => {
+                    chosen = path;
+                    false
+                }
+            },
         };
-        if let Some(Dialog::File(mut dialog, purpose)) = self.dialog.take_if(|_| !is_open)
-            && let Some(path) = dialog.take_picked()
+        if let Some(Dialog::File(_, purpose)) = self.dialog.take_if(|_| !is_open)
+            && let Some(path) = chosen
         {
             // A scene that is opened says for itself whether it plays.
             out.send_if(std::mem::take(&mut self.resumes), Request::SetPaused(false));
@@ -124,7 +111,7 @@ impl Files {
 }
 
 /// The open file's name, or one made from a new title, or from the built-in scene's name.
-fn file_name(document: &Document, saving: &Saving) -> String {
+pub fn file_name(document: &Document, saving: &Saving) -> String {
     let words: Vec<_> =
         saving.title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     match document.source {
@@ -132,7 +119,10 @@ fn file_name(document: &Document, saving: &Saving) -> String {
         Source::BuiltIn(name) if words.is_empty() || saving.title == document.original().title => {
             format!("my-{name}.toml")
         }
-        Source::BuiltIn(_) => format!("{}.toml", words[..words.len().min(8)].join("-").to_lowercase()),
+        Source::Link(_) if words.is_empty() => "my-scene.toml".into(),
+        Source::BuiltIn(_) | Source::Link(_) => {
+            format!("{}.toml", words[..words.len().min(8)].join("-").to_lowercase())
+        }
     }
 }
 
@@ -154,23 +144,30 @@ fn confirm_quit(ui: &mut Ui, out: &mut Requests) {
     });
 }
 
+pub fn dialog_width(ui: &Ui) -> f32 {
+    (ui.ctx().content_rect().width() - 60.0).min(420.0)
+}
+
+/// The fields for a scene's words and its start. It says whether one that takes several lines is being typed in.
+pub fn describe(ui: &mut Ui, saving: &mut Saving, world: &World) -> bool {
+    let label = ui.weak("Title");
+    ui.add(TextEdit::singleline(&mut saving.title).desired_width(f32::INFINITY)).labelled_by(label.id);
+    let mut is_typing_lines = false;
+    for (name, text) in [("Description", &mut saving.description), ("What to try", &mut saving.hint)] {
+        let label = ui.weak(name);
+        let edit = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY);
+        is_typing_lines |= ui.add(edit).labelled_by(label.id).has_focus();
+    }
+    ui.add_space(4.0);
+    moment(ui, saving, world);
+    is_typing_lines
+}
+
 fn what_to_save(ui: &mut Ui, saving: &mut Saving, then_quit: bool, world: &World, out: &mut Requests) {
-    ui.set_width((ui.ctx().content_rect().width() - 60.0).min(420.0));
+    ui.set_width(dialog_width(ui));
     ui.heading("Save the scene");
-    let is_typing_lines =
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 130.0).show(ui, |ui| {
-            let label = ui.weak("Title");
-            ui.add(TextEdit::singleline(&mut saving.title).desired_width(f32::INFINITY)).labelled_by(label.id);
-            let mut is_typing_lines = false;
-            for (name, text) in [("Description", &mut saving.description), ("What to try", &mut saving.hint)] {
-                let label = ui.weak(name);
-                let edit = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY);
-                is_typing_lines |= ui.add(edit).labelled_by(label.id).has_focus();
-            }
-            ui.add_space(4.0);
-            moment(ui, saving, world);
-            is_typing_lines
-        });
+    let scrolling = egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 130.0);
+    let is_typing_lines = scrolling.show(ui, |ui| describe(ui, saving, world));
     ui.add_space(6.0);
 
     let document = world.resource::<Document>();
@@ -207,7 +204,7 @@ fn moment(ui: &mut Ui, saving: &mut Saving, world: &World) {
         ui.weak(match (saving.moment, world.resource::<Timeline>().has_loose_balls) {
             (Moment::Start, false) => "The scene begins as it does after Restart.".into(),
             (Moment::Start, true) => "Balls that you added or erased during play are only in This moment.".into(),
-            (Moment::Present, _) => format!("The balls as they are at {time:.2} s become the start, here too."),
+            (Moment::Present, _) => format!("The balls as they are at {time:.2} s become the start."),
         });
     }
     form.switch(ui, "Open paused", "The scene waits for Play when it is opened", &mut saving.window.paused);

@@ -9,7 +9,6 @@ use bevy::prelude::World;
 use bevy_egui::egui::{self, Align2, FontId, RichText, Sense, Ui, vec2};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use std::time::UNIX_EPOCH;
 
 /// In points.
 const LEAST_CARD_WIDTH: f32 = 150.0;
@@ -58,7 +57,7 @@ impl Gallery {
     /// Offers the newest recovery copy, unless it has been offered before.
     pub fn offer_recovery(&self, world: &World, settings: &mut Settings, notice: &mut Notice) {
         let Some(RecoveryCopy { path, title, written }) = copies(world).into_iter().next() else { return };
-        let written = written.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+        let written = written.as_millis() as u64;
         if written > settings.last_offer {
             settings.last_offer = written;
             let news = format!("Your unsaved work on “{title}” was kept. It is also under All scenes.");
@@ -101,7 +100,8 @@ impl Gallery {
                     self.copies.retain(|other| *other != copy);
                     out.send(Request::DiscardCopy(copy.path.clone()));
                 }
-                let name = format!("{}, {}", copy.title, age(copy.written.elapsed().unwrap_or_default().as_secs()));
+                let name =
+                    format!("{}, {}", copy.title, age(crate::platform::now().saturating_sub(copy.written).as_secs()));
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 if icons::labelled(ui, icons::CLOCK_COUNTER_CLOCKWISE, &name).clicked() {
                     out.send(Request::Recover(copy.path));

@@ -7,12 +7,13 @@ use super::tools::{self, TOOLS};
 use super::top_bar::FAVOURITES;
 use super::{Request, Requests, theme};
 use crate::physics::Playback;
-use crate::scene::Source;
+use crate::platform;
+use crate::scene::{Address, Source};
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
 /// `Ctrl` stands for the platform's command key.
-const LIST: [(&str, &str); 22] = [
+const LIST: [(&str, &str); 20] = [
     ("Space", "play or pause"),
     ("Left, Right", "one step back or on"),
     ("R", "restart"),
@@ -24,7 +25,7 @@ const LIST: [(&str, &str); 22] = [
     ("Shift+click", "add to the selection"),
     ("Alt+drag", "do not snap"),
     ("Ctrl+A", "select all"),
-    ("Ctrl+D", "duplicate the selection"),
+    ("Shift+D", "duplicate the selection"),
     ("Delete", "delete it"),
     ("Esc", "stop drawing, or select nothing"),
     ("F", "fit the room"),
@@ -32,6 +33,11 @@ const LIST: [(&str, &str); 22] = [
     ("H", "hide or show the panels"),
     ("P, V", "take a picture; start or stop a clip"),
     ("Ctrl+Z, Ctrl+Y", "undo, redo"),
+    ("Ctrl+V", "open a copied link"),
+];
+/// Those that a browser keeps for itself.
+const DESKTOP_LIST: [(&str, &str); 4] = [
+    ("Ctrl+D", "duplicate too"),
     ("Ctrl+O, Ctrl+S", "open, save"),
     ("Ctrl+plus, minus, 0", "larger, smaller or usual text"),
     ("F1", "this list"),
@@ -48,9 +54,19 @@ fn command_name(ctx: &egui::Context) -> &'static str {
     if ctx.os().is_mac() { "Cmd" } else { "Ctrl" }
 }
 
-/// A shortcut as this platform writes it, such as Ctrl+S or Cmd+S.
+/// Whether a key with Ctrl is Carom's. A browser has its own use for most.
+fn is_own_shortcut(key: Key) -> bool {
+    platform::page().is_none() || matches!(key, Key::Z | Key::Y | Key::A)
+}
+
+/// A shortcut as this platform writes it, such as Ctrl+S or Cmd+S, or nothing where it is not Carom's.
 pub fn with_command(ui: &Ui, key: Key) -> String {
-    format!("{}+{}", command_name(ui.ctx()), key.name())
+    if is_own_shortcut(key) { format!("{}+{}", command_name(ui.ctx()), key.name()) } else { String::new() }
+}
+
+/// A tooltip that ends in a shortcut.
+pub fn tip(ui: &Ui, words: &str, key: Key) -> String {
+    if is_own_shortcut(key) { format!("{words} ({})", with_command(ui, key)) } else { words.into() }
 }
 
 impl Keys {
@@ -62,11 +78,24 @@ impl Keys {
         // A widget that was reached with Tab keeps the keys that work it.
         let widget_has_keys = ctx.egui_wants_keyboard_input();
         for event in ctx.input(|input| input.events.clone()) {
+            if let egui::Event::Paste(text) = &event
+                && !is_busy
+                && Address::is_link(text)
+            {
+                let request = Address::read(text).source.map(|source| source.map(Request::Open));
+                request
+                    .unwrap_or_else(|problem| Some(Request::Complain(problem)))
+                    .into_iter()
+                    .for_each(|request| out.send(request));
+            }
             let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
             let steps = matches!(key, Key::ArrowLeft | Key::ArrowRight);
             let works_a_widget = widget_has_keys && (steps || matches!(key, Key::Space | Key::Enter));
             let request = if modifiers.command {
-                text_size(key).or_else(|| shortcut(key, modifiers, world).filter(|_| !is_busy))
+                let request = text_size(key).or_else(|| shortcut(key, modifiers, world).filter(|_| !is_busy));
+                request.filter(|_| is_own_shortcut(key))
+            } else if key == Key::D && modifiers.shift && !is_busy {
+                Some(Request::Duplicate)
             } else if is_busy || modifiers.alt || repeat && !steps || works_a_widget {
                 None
             } else if key == Key::Escape && self.is_list_open {
@@ -84,7 +113,9 @@ impl Keys {
         window.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).show(ctx, |ui| {
             egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - 80.0).show(ui, |ui| {
                 egui::Grid::new("keys").spacing([16.0, 0.0]).show(ui, |ui| {
-                    for (keys, meaning) in LIST {
+                    for (keys, meaning) in
+                        LIST.into_iter().chain(DESKTOP_LIST.into_iter().filter(|_| platform::page().is_none()))
+                    {
                         ui.colored_label(theme::colours(ui).accent, keys.replace("Ctrl", command_name(ctx)));
                         ui.label(meaning);
                         ui.end_row();
@@ -141,7 +172,7 @@ fn plain(key: Key, world: &World) -> Option<Request> {
         Key::H => Request::ToggleAllPanels,
         Key::P => Request::Shoot(Shot::Picture),
         Key::V => Request::Shoot(Shot::ToggleClip),
-        Key::F1 => Request::ToggleKeys,
+        Key::F1 if platform::page().is_none() => Request::ToggleKeys,
         Key::Enter => Request::Finish,
         Key::Escape => Request::Cancel,
         Key::Delete | Key::Backspace => Request::Delete,

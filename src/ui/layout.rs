@@ -1,8 +1,8 @@
 //! Where the panels go, from a phone's screen to a wall's.
 
-use super::{Interface, Requests, icons, inspector, instruments, scene_panel, theme, toolbar, top_bar};
+use super::{Interface, Request, Requests, icons, inspector, instruments, scene_panel, theme, toolbar, top_bar};
 use crate::scene::Instrument;
-use crate::session::Selection;
+use crate::session::{Document, Selection};
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Panel, RichText, Ui};
 
@@ -39,6 +39,8 @@ pub struct Panels {
     pub is_folded: bool,
     /// Only the room shows.
     pub are_hidden: bool,
+    /// The scene is a figure in another page, with no editor.
+    pub is_embedded: bool,
 }
 
 impl Panels {
@@ -75,6 +77,9 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
     if interface.panels.are_hidden {
         return;
     }
+    if interface.panels.is_embedded {
+        return embedded(interface, ui, world, out);
+    }
     Panel::top("top bar").frame(theme::bar(ui)).show(ui, |ui| top_bar::show(interface, ui, world, out));
     let is_folded = interface.panels.is_folded;
     let panel = match shape {
@@ -95,6 +100,34 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
         });
     }
     Panel::top("tools").frame(theme::bar(ui)).show(ui, |ui| toolbar::show(ui, &mut interface.tools, world, out));
+}
+
+fn embedded(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Requests) {
+    let size = ui.available_size();
+    Panel::top("words").frame(theme::bar(ui)).show(ui, |ui| {
+        let document = world.resource::<Document>();
+        ui.horizontal(|ui| {
+            let reset = icons::button(ui, icons::CLOCK_COUNTER_CLOCKWISE, "Reset", "Go back to the scene as it came");
+            out.send_if(reset.clicked(), Request::Reset);
+            ui.add(egui::Label::new(RichText::new(document.name()).heading().strong()).truncate());
+        });
+        if !document.original().description.is_empty() {
+            let words = egui::ScrollArea::vertical().min_scrolled_height(0.0).max_height(0.15 * size.y);
+            words.show(ui, |ui| ui.label(&document.original().description));
+        }
+    });
+    Panel::bottom("transport").frame(theme::bar(ui)).show(ui, |ui| {
+        interface.transport.show(ui, interface.is_recording, world, out);
+    });
+    if interface.instrument.is_some() {
+        let panel = match interface.panels.shape {
+            Shape::Tall => Panel::bottom("sheet").exact_size(SHEET_SHARE * size.y),
+            _ => Panel::right("instruments").exact_size(SIDE_WIDTH),
+        };
+        panel.resizable(false).frame(theme::panel(ui)).show(ui, |ui| {
+            scrolling(ui, "instruments", |ui| instruments::show(ui, &mut interface.instrument, world, out));
+        });
+    }
 }
 
 /// Contents that are too wide are cut off, and never widen their panel.

@@ -16,12 +16,14 @@ mod instruments;
 mod keys;
 mod layout;
 mod notice;
+mod page;
 mod parameters;
 mod performance;
 mod recording;
 mod requests;
 mod scene_panel;
 mod settings;
+mod share;
 mod stopwatch;
 mod theme;
 mod toolbar;
@@ -35,6 +37,7 @@ mod tests;
 
 pub use window::plugin;
 
+use crate::platform;
 use crate::scene::Instrument;
 use crate::session::{self, Document, Hold, Recovery};
 use crate::view::RoomCamera;
@@ -59,6 +62,9 @@ pub struct Interface {
     transport: transport::Transport,
     performance: performance::Performance,
     keys: keys::Keys,
+    page: page::State,
+    /// The step that a rewind is on its way to.
+    seeking: Option<u64>,
     /// What the user has asked the window's recorder for.
     shot: Option<recording::Shot>,
     is_recording: bool,
@@ -69,12 +75,20 @@ impl Interface {
     /// Draws one frame of the interface, and does what the user asks of `world`.
     pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
         let ctx = &ui.ctx().clone();
+        if let Some(page) = platform::page() {
+            self.hear_page(page, ctx, world);
+        }
         if self.opening == 0 {
             theme::install(ctx);
+        }
+        if self.opening == 0 && self.notice.text.is_empty() {
             self.gallery.offer_recovery(world, &mut self.settings, &mut self.notice);
         }
         self.settings.apply(ctx, world);
         self.hear_news(world);
+        if let Some(step) = self.seeking {
+            self.seek(step, world);
+        }
 
         let is_in_dialog = self.files.is_open() || self.gallery.is_open;
         self.handle(world, |own, world, out| own.keys.read(ctx, world, is_in_dialog, out));
@@ -100,6 +114,9 @@ impl Interface {
         if !ctx.input(|input| input.pointer.any_down()) {
             session::end_gesture(world);
         }
+        if let Some(page) = platform::page() {
+            self.tell_page(page, ctx, world);
+        }
     }
 
     /// Lets a part of the interface read the world, and then carries out what it asked for.
@@ -107,7 +124,10 @@ impl Interface {
         self.follow_opening(world);
         let mut requests = Requests::default();
         part(self, world, &mut requests);
-        requests.into_iter().for_each(|request: Request| self.carry_out(request, world));
+        let is_embedded = self.panels.is_embedded;
+        for request in requests.into_iter().filter(|request: &Request| !is_embedded || request.is_play()) {
+            self.carry_out(request, world);
+        }
     }
 
     /// Tells of what has happened that the user did not ask for.

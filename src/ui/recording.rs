@@ -3,12 +3,14 @@
 use super::Interface;
 use crate::clip::{Encoder, Format, Recorder};
 use crate::physics::Playback;
+use crate::platform;
 use crate::view::RoomCamera;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use std::io;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The longest side of a clip, in pixels. A larger GIF is slow to write and to share.
 const CLIP_SIDE: f32 = 800.0;
@@ -66,12 +68,13 @@ impl Recording {
             Shot::Picture => ("png", size),
             Shot::ToggleClip => ("gif", size * (CLIP_SIDE / size.max_element()).min(1.0)),
         };
-        let folder = std::env::current_dir()?;
-        let names = (1..).map(|number: u64| folder.join(format!("carom-{number}.{extension}")));
-        let path = names.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        let rate = Format::Gif.usual_rate();
-        let recorder =
-            Recorder::start(world, Encoder::create(&path, size.as_uvec2().max(UVec2::splat(16)), rate)?, default());
+        let (path, rate) = (platform::fresh_path(extension)?, Format::Gif.usual_rate());
+        let size = size.as_uvec2().max(UVec2::splat(16));
+        let encoder = match shot {
+            Shot::Picture => Encoder::png(&path, size)?,
+            Shot::ToggleClip => Encoder::gif(&path, size, rate)?,
+        };
+        let recorder = Recorder::start(world, encoder, default());
         let interval = matches!(shot, Shot::ToggleClip).then(|| Duration::from_secs(1) / rate);
         let usual_budget = std::mem::replace(&mut world.resource_mut::<Playback>().frame_budget, Duration::MAX);
         Ok(Self {

@@ -5,10 +5,11 @@ use super::files::Purpose;
 use super::layout::Tab;
 use super::recording::Shot;
 use super::settings::Settings;
+use super::share::Share;
 use super::tools::{self, Tool};
 use crate::measure::traces::Traces;
-use crate::output::Output;
 use crate::physics::{Playback, SolverMemory};
+use crate::platform::Output;
 use crate::scene::{self, BallId, Instrument, PLAY_SPEED, Scatter, Source};
 use crate::session::{self, Changes, Document, Edit, Recovery, Saving, Selection};
 use crate::view::{Look, RoomCamera};
@@ -65,6 +66,8 @@ pub enum Request {
     Open(Source),
     Recover(PathBuf),
     DiscardCopy(PathBuf),
+    Share,
+    SetSite(String),
     AskToSave {
         then_quit: bool,
     },
@@ -76,6 +79,32 @@ pub enum Request {
     QuitWithoutSaving,
 
     Complain(String),
+}
+
+impl Request {
+    /// Whether an embedded scene takes it: it may be played with and measured, but not built in or left.
+    pub fn is_play(&self) -> bool {
+        use Request::*;
+        matches!(
+            self,
+            Edit(_)
+                | Build(_)
+                | SelectAndInspect(_)
+                | Restart
+                | SetPaused(_)
+                | StepOn
+                | StepBack
+                | Seek(_)
+                | SetPlaySpeed(_)
+                | Fit
+                | ToggleInstruments
+                | Shoot(_)
+                | ChooseFile(Purpose::Export { .. })
+                | UseFile(..)
+                | Reset
+                | Complain(_)
+        )
+    }
 }
 
 /// The requests of one part of a frame, in order.
@@ -102,6 +131,7 @@ impl Requests {
 
 impl Interface {
     pub(super) fn carry_out(&mut self, request: Request, world: &mut World) {
+        self.seeking = None;
         match request {
             Request::Edit(edit) => self.notice.check(session::edit(world, edit)),
             Request::Build(changes) => self.build(changes, world),
@@ -125,8 +155,8 @@ impl Interface {
             Request::Reset => session::reset(world),
             Request::SetPaused(paused) => world.resource_mut::<Playback>().paused = paused,
             Request::StepOn => world.resource_mut::<Playback>().step_once(),
-            Request::StepBack => session::seek(world, world.resource::<SolverMemory>().steps().saturating_sub(1)),
-            Request::Seek(step) => session::seek(world, step),
+            Request::StepBack => self.seek(world.resource::<SolverMemory>().steps().saturating_sub(1), world),
+            Request::Seek(step) => self.seek(step, world),
             Request::SetPlaySpeed(speed) => {
                 let verdict = PLAY_SPEED.check("play speed", speed);
                 self.notice.check(verdict.map(|()| world.resource_mut::<Playback>().speed = speed));
@@ -164,6 +194,10 @@ impl Interface {
             Request::Open(source) => self.leave_for(world, |world| session::open(world, source, Vec::new())),
             Request::Recover(path) => self.leave_for(world, |world| session::recover(world, &path)),
             Request::DiscardCopy(path) => world.resource::<Recovery>().discard(path),
+            Request::Share => {
+                self.files.share(Share::new(self.saving(world), &self.settings.site), &mut world.resource_mut());
+            }
+            Request::SetSite(site) => self.settings.site = site,
             Request::AskToSave { then_quit } => {
                 self.files.ask_what_to_save(self.saving(world), then_quit, &mut world.resource_mut());
             }
@@ -181,6 +215,11 @@ impl Interface {
 
             Request::Complain(problem) => self.notice.check(Err(problem)),
         }
+    }
+
+    /// A large scene takes several frames to get there, and the window stays alive meanwhile.
+    pub(super) fn seek(&mut self, step: u64, world: &mut World) {
+        self.seeking = (!session::seek_a_little(world, step)).then_some(step);
     }
 
     fn inspect(&mut self, selection: Selection, world: &mut World) {
@@ -211,7 +250,9 @@ impl Interface {
         let outcome = open(world);
         self.notice = default();
         match outcome {
-            Ok(()) if had_work => self.notice.offer("You left unsaved work behind.", "Go back", Request::Undo),
+            Ok(()) if had_work && !self.panels.is_embedded => {
+                self.notice.offer("You left unsaved work behind.", "Go back", Request::Undo)
+            }
             outcome => self.notice.check(outcome),
         }
     }

@@ -4,7 +4,7 @@ use super::files::Purpose;
 use super::form::{Form, row};
 use super::recording::Shot;
 use super::{Request, Requests, icons, keys};
-use crate::output::Output;
+use crate::platform::{self, Output};
 use crate::view::Decor;
 use bevy::prelude::{DetectChangesMut, World};
 use bevy_egui::egui::{self, Key, Ui, vec2};
@@ -32,17 +32,27 @@ pub struct Settings {
     pub folder: Option<PathBuf>,
     /// When the latest recovery copy that has been offered was written, in ms since 1970.
     pub last_offer: u64,
+    /// The address that a desktop's links begin with.
+    pub site: String,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { light: false, text_size: 1.0, projector: false, glows: true, folder: None, last_offer: 0 }
+        Self {
+            light: false,
+            text_size: 1.0,
+            projector: false,
+            glows: true,
+            folder: None,
+            last_offer: 0,
+            site: String::new(),
+        }
     }
 }
 
 impl Settings {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let settings = match std::fs::read_to_string(path) {
+        let settings = match platform::read_text(path) {
             Ok(text) => toml::from_str(&text).map_err(|error| error.message().to_owned()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error.to_string()),
@@ -54,7 +64,7 @@ impl Settings {
         // TOML cannot hold a folder whose name is not text.
         let folder = self.folder.clone().filter(|folder| folder.to_str().is_some());
         let text = toml::to_string(&Self { folder, ..self.clone() }).map_err(io::Error::other)?;
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        path.parent().map_or(Ok(()), platform::make_folder)?;
         Output::write_file(path, |out| out.write_all(text.as_bytes()))
     }
 
@@ -89,6 +99,7 @@ impl Settings {
         if is_narrow {
             item(ui, out, "Open", &keys::with_command(ui, Key::O), Request::ChooseFile(Purpose::Open));
             item(ui, out, "Save", &keys::with_command(ui, Key::S), Request::AskToSave { then_quit: false });
+            item(ui, out, "Share", "", Request::Share);
             item(ui, out, "Redo", &keys::with_command(ui, Key::Y), Request::Redo);
             item(ui, out, "Start or stop a clip", "V", Request::Shoot(Shot::ToggleClip));
             item(ui, out, "Take a picture", "P", Request::Shoot(Shot::Picture));
@@ -110,7 +121,7 @@ impl Settings {
         form.switch(ui, "Glow and sparks", "Halos around a few balls, and flashes where they hit", &mut settings.glows);
         out.send_if(form.changed, Request::SetSettings(settings));
         ui.separator();
-        item(ui, out, "Keys and mouse", "F1", Request::ToggleKeys);
+        item(ui, out, "Keys and mouse", if platform::page().is_none() { "F1" } else { "" }, Request::ToggleKeys);
         item(ui, out, "Performance", "", Request::TogglePerformance);
     }
 }

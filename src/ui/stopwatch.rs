@@ -2,9 +2,9 @@
 
 use crate::physics::{Interpolation, PhysicsSet, PhysicsStep};
 use crate::view::{Drawing, Layers};
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
-use std::time::Instant;
 
 /// Measuring, trails and snapshots after a step; and handing a frame's shapes to the renderer.
 pub const NAMES: [&str; 2] = ["instruments", "drawing, a frame"];

@@ -106,6 +106,7 @@ fn dress(style: &mut egui::Style, colours: &Colours) {
     style.spacing.interact_size.y = 22.0;
     style.spacing.slider_rail_height = 4.0;
     style.spacing.scroll.fade.strength = 0.0;
+    style.spacing.scroll.floating_allocated_width = 6.0;
     style.spacing.scroll.dormant_handle_opacity = 0.5;
     style.spacing.tooltip_width = 300.0;
     style.spacing.default_area_size.y = 700.0;

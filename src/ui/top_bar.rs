@@ -10,7 +10,7 @@ use bevy_egui::egui::{self, Key, Ui, vec2};
 /// The scenes that are always one click away, and on the keys 1, 2 and 3.
 pub const FAVOURITES: [(&str, &str); 3] = [("room", "Room"), ("stairs", "Stairs"), ("many-balls", "Many balls")];
 /// In points: the width that leaves space for every button.
-const FULL_WIDTH: f32 = 620.0;
+const FULL_WIDTH: f32 = 640.0;
 
 pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Requests) {
     let width = ui.available_width();
@@ -39,15 +39,16 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
             if !is_narrow {
                 panel_switches(interface, ui, out);
                 ui.separator();
-                let tip = format!("Keep the scene as a file ({})", keys::with_command(ui, Key::S));
+                let share = icons::button(ui, icons::SHARE_NETWORK, "Share", "Copy a link that holds the scene");
+                out.send_if(share.clicked(), Request::Share);
+                let tip = keys::tip(ui, "Keep the scene as a file", Key::S);
                 let save = icons::button(ui, icons::FLOPPY_DISK, "Save", &tip);
                 if Document::has_unsaved_work(world) {
                     let dot = save.rect.right_top() + vec2(-5.0, 5.0);
                     ui.painter().circle_filled(dot, 3.0, super::theme::colours(ui).series[0]);
                 }
                 out.send_if(save.clicked(), Request::AskToSave { then_quit: false });
-                let tip =
-                    format!("Choose a scene file, or drop one on the window ({})", keys::with_command(ui, Key::O));
+                let tip = keys::tip(ui, "Choose a scene file, or drop one on the window", Key::O);
                 let open = icons::button(ui, icons::FOLDER_OPEN, "Open", &tip);
                 out.send_if(open.clicked(), Request::ChooseFile(Purpose::Open));
                 ui.separator();

@@ -80,10 +80,10 @@ fn camera(ui: &mut Ui, is_recording: bool, out: &mut Requests) {
     let (icon, name) = if is_recording { (icons::STOP, "Stop recording") } else { (icons::RECORD, "Record") };
     let colour = if is_recording { theme::colours(ui).red } else { theme::colours(ui).text };
     let button = egui::Button::new(RichText::new(icon).size(18.0).color(colour)).frame_when_inactive(is_recording);
-    let tip = "A GIF of the room, in the current folder (V)";
+    let tip = "A GIF of the room (V)";
     let record = icons::add(ui, button.min_size(egui::Vec2::splat(icons::SIDE)), name, tip);
     out.send_if(record.clicked(), Request::Shoot(Shot::ToggleClip));
-    let picture = icons::button(ui, icons::CAMERA, "Picture", "A PNG of the room, in the current folder (P)");
+    let picture = icons::button(ui, icons::CAMERA, "Picture", "A PNG of the room (P)");
     out.send_if(picture.clicked(), Request::Shoot(Shot::Picture));
     ui.separator();
 }

@@ -6,8 +6,10 @@ use super::settings::Settings;
 use super::{Interface, Request};
 use crate::physics::{Interpolation, Playback};
 use crate::session::{Document, Recovery, Watch};
-use crate::view::RoomCamera;
+use crate::view::{RoomCamera, ViewPlugin};
+use crate::{measure, platform};
 use bevy::ecs::system::NonSendMarker;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
 use bevy::window::{PrimaryWindow, WindowCloseRequested, WindowCreated};
@@ -17,9 +19,8 @@ use bevy_egui::{
     EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-const FILE_POLL: Duration = Duration::from_millis(200);
 /// Frames keep coming for this long after any input, for tooltips and scrolling to finish.
 const LINGER: Duration = Duration::from_millis(1200);
 
@@ -30,9 +31,9 @@ const ICON: &[u8] = include_bytes!("../../assets/pictures/icon.png");
 struct SettingsFile(PathBuf, Settings);
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((EguiPlugin::default(), super::stopwatch::plugin))
+    app.add_plugins((ViewPlugin, measure::traces::drawing_plugin, EguiPlugin::default(), super::stopwatch::plugin))
         .init_resource::<Interface>()
-        .add_systems(Startup, (spawn_camera, watch_file, use_own_folders))
+        .add_systems(Startup, (spawn_camera, wake_on_news, use_own_folders))
         .add_systems(First, read_the_clock_afresh.before(TimeSystems))
         .add_systems(Update, (ask_before_closing, set_icon.run_if(on_message::<WindowCreated>)))
         .add_systems(Last, remember_settings.run_if(resource_exists::<SettingsFile>))
@@ -52,14 +53,14 @@ fn spawn_camera(mut commands: Commands) {
 
 /// Reads the user's settings, and starts keeping recovery copies.
 fn use_own_folders(mut interface: ResMut<Interface>, mut commands: Commands) {
-    let Some(folders) = directories::ProjectDirs::from("", "", "carom") else {
+    let Some(folders) = platform::own_folders() else {
         return interface.notice.check(Err("There is no home folder, so no settings or recovery copies are kept."));
     };
-    let path = folders.config_dir().join("settings.toml");
+    let path = folders.settings.join("settings.toml");
     let outcome = Settings::read(&path).map(|settings| interface.settings = settings);
     interface.notice.check(outcome);
     commands.insert_resource(SettingsFile(path, interface.settings.clone()));
-    commands.insert_resource(Recovery::in_folder(folders.data_local_dir().join("recovery")));
+    commands.insert_resource(Recovery::in_folder(folders.recovery));
 }
 
 fn remember_settings(mut interface: ResMut<Interface>, mut file: ResMut<SettingsFile>) {
@@ -91,14 +92,9 @@ fn read_the_clock_afresh(playback: Res<Playback>, mut strategy: ResMut<TimeUpdat
     }
 }
 
-/// Polls on a thread of its own, so that a paused window need not wake to look.
-fn watch_file(watch: Res<Watch>, event_loop: Res<EventLoopProxyWrapper>) {
+fn wake_on_news(watch: Res<Watch>, event_loop: Res<EventLoopProxyWrapper>) {
     let (watch, event_loop) = (watch.clone(), event_loop.clone());
-    std::thread::spawn(move || {
-        while !watch.poll() || event_loop.send_event(WinitUserEvent::WakeUp).is_ok() {
-            std::thread::sleep(FILE_POLL);
-        }
-    });
+    platform::wake_on_news(move || watch.poll(), move || event_loop.send_event(WinitUserEvent::WakeUp).is_ok());
 }
 
 fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut commands: Commands) {
@@ -142,7 +138,7 @@ fn run_interface(
         if interface.wants_to_quit && !interface.is_recording {
             world.write_message(AppExit::Success);
         }
-        interface.is_recording || interface.notice.is_passing()
+        interface.is_recording || interface.notice.is_passing() || interface.seeking.is_some()
     });
 
     let mark = if Document::has_unsaved_work(world) { "*" } else { "" };
@@ -157,7 +153,8 @@ fn run_interface(
     {
         *last_input = Some(Instant::now());
     }
-    let idle = last_input.is_some_and(|last| last.elapsed() > LINGER);
+    let idle =
+        last_input.is_some_and(|last| last.elapsed() > LINGER) || platform::page().is_some_and(|page| page.is_hidden());
     let mode = if idle { UpdateMode::reactive_low_power(Duration::from_secs(3600)) } else { UpdateMode::Continuous };
     world.insert_resource(WinitSettings { focused_mode: mode, unfocused_mode: mode });
     Ok(())

@@ -1,5 +1,5 @@
 //! Draws any number of simple shapes in one call: a mesh of blank quads, which the shader places and
-//! cuts out from a list in a storage buffer.
+//! cuts out from a list in a texture. WebGL2 has no storage buffers.
 
 use super::Decor;
 use crate::physics::PixelsPerMetre;
@@ -8,9 +8,11 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, Buffer, BufferDescriptor, BufferUsages};
-use bevy::render::renderer::{RenderDevice, RenderQueue};
-use bevy::render::{MainWorld, RenderApp};
+use bevy::render::render_asset::RenderAssets;
+use bevy::render::render_resource::{AsBindGroup, Extent3d, TexelCopyBufferLayout, TextureDimension, TextureFormat};
+use bevy::render::renderer::RenderQueue;
+use bevy::render::texture::GpuImage;
+use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
 use bytemuck::{Pod, Zeroable};
@@ -18,6 +20,9 @@ use std::time::Duration;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0c2b0e-5a57-4d0b-9a43-c1a2d6e8b7f4");
 const LEAST_CAPACITY: usize = 64;
+/// As shapes.wgsl has them. A row is within the 2,048 texels that every adapter takes.
+const SHAPES_IN_A_ROW: usize = 680;
+const TEXELS_IN_A_SHAPE: usize = 3;
 /// What a layer's shapes are, as shapes.wgsl numbers them.
 const LINES: f32 = 0.0;
 const BALLS: f32 = 1.0;
@@ -47,20 +52,27 @@ pub struct Layers {
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub struct ShapeMaterial {
-    #[storage(0, read_only, buffer, visibility(vertex))]
-    shapes: Buffer,
+    #[texture(0, sample_type = "u_int", visibility(vertex))]
+    shapes: Handle<Image>,
     /// What the shapes are, the z of the layer, the world units in a metre, and the scale of lines.
     #[uniform(1)]
     layer: Vec4,
 }
 
-/// A layer's entity and buffer, with room for `capacity` shapes of which `used` are not blank.
+/// A layer's entity and texture, with room for `capacity` shapes of which `used` are not blank.
 struct OnGpu {
     entity: Entity,
-    buffer: Buffer,
+    texture: AssetId<Image>,
     capacity: usize,
     used: usize,
     settings: Vec4,
+}
+
+/// The renderer's copy of each layer's shapes, in whole rows of its texture.
+#[derive(Resource, Default)]
+struct Extracted {
+    layers: [(AssetId<Image>, Vec<Shape>); 4],
+    upload_time: Duration,
 }
 
 impl Shape {
@@ -107,8 +119,18 @@ pub fn plugin(app: &mut App) {
     load_internal_asset!(app, SHADER, "../../assets/shaders/shapes.wgsl", Shader::from_wgsl);
     app.add_plugins(Material2dPlugin::<ShapeMaterial>::default()).init_resource::<Layers>();
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app.add_systems(ExtractSchedule, upload);
+        render_app
+            .init_resource::<Extracted>()
+            .add_systems(ExtractSchedule, extract)
+            .add_systems(Render, upload.in_set(RenderSystems::PrepareResources));
     }
+}
+
+/// The texels that hold `count` shapes.
+fn extent(count: usize) -> Extent3d {
+    let [width, height] =
+        [SHAPES_IN_A_ROW * TEXELS_IN_A_SHAPE, count.div_ceil(SHAPES_IN_A_ROW)].map(|side| side as u32);
+    Extent3d { width, height, depth_or_array_layers: 1 }
 }
 
 /// Each vertex holds its corner and the index of its shape.
@@ -121,10 +143,11 @@ fn quads(count: usize) -> Mesh {
         .with_inserted_indices(Indices::U32(indices.collect()))
 }
 
-/// Gives each layer a mesh and a buffer that fit its shapes.
+/// Gives each layer a mesh and a texture that fit its shapes.
 pub fn fit_buffers(
     mut layers: ResMut<Layers>,
-    (device, units, decor): (Res<RenderDevice>, Res<PixelsPerMetre>, Res<Decor>),
+    (units, decor): (Res<PixelsPerMetre>, Res<Decor>),
+    mut images: ResMut<Assets<Image>>,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ShapeMaterial>>),
     mut commands: Commands,
 ) {
@@ -142,30 +165,46 @@ pub fn fit_buffers(
         }
         slot.get_or_insert_with(|| {
             let capacity = needed + needed / 8;
-            let buffer = device.create_buffer(&BufferDescriptor {
-                label: Some("carom shapes"),
-                size: (capacity * size_of::<Shape>()) as u64,
-                usage: BufferUsages::STORAGE | BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            });
-            let material = materials.add(ShapeMaterial { shapes: buffer.clone(), layer: settings });
+            let (format, usage) = (TextureFormat::Rg32Uint, RenderAssetUsages::RENDER_WORLD);
+            let image = images.add(Image::new_uninit(extent(capacity), TextureDimension::D2, format, usage));
+            let texture = image.id();
+            let material = materials.add(ShapeMaterial { shapes: image, layer: settings });
             let parts = (Mesh2d(meshes.add(quads(capacity))), MeshMaterial2d(material), NoFrustumCulling);
             let entity = commands.spawn((parts, Transform::from_xyz(0.0, 0.0, z))).id();
-            OnGpu { entity, buffer, capacity, used: 0, settings }
+            OnGpu { entity, texture, capacity, used: 0, settings }
         });
     }
 }
 
 /// Hands this frame's shapes to the renderer, and empties the lists. Any sooner, and a renderer on
 /// its own thread would draw them with the last frame's camera and sprites.
-fn upload(mut main: ResMut<MainWorld>, queue: Res<RenderQueue>) {
+fn extract(mut main: ResMut<MainWorld>, mut extracted: ResMut<Extracted>) {
     let Layers { behind, glows, balls, in_front, on_gpu, upload_time } = &mut *main.resource_mut::<Layers>();
-    let started = Instant::now();
-    for (shapes, layer) in [behind, glows, balls, in_front].into_iter().zip(on_gpu.iter_mut().flatten()) {
+    *upload_time = extracted.upload_time;
+    let lists = [behind, glows, balls, in_front].into_iter().zip(on_gpu.iter_mut().flatten());
+    for ((shapes, layer), (texture, copy)) in lists.zip(&mut extracted.layers) {
         let count = shapes.len();
-        shapes.resize(count.max(std::mem::replace(&mut layer.used, count)), Shape::zeroed());
-        queue.write_buffer(&layer.buffer, 0, bytemuck::cast_slice(shapes));
+        let to_overwrite = count.max(std::mem::replace(&mut layer.used, count));
+        shapes.resize(to_overwrite.next_multiple_of(SHAPES_IN_A_ROW), Shape::zeroed());
+        std::mem::swap(shapes, copy);
         shapes.clear();
+        *texture = layer.texture;
     }
-    *upload_time = started.elapsed();
+}
+
+fn upload(mut extracted: ResMut<Extracted>, images: Res<RenderAssets<GpuImage>>, queue: Res<RenderQueue>) {
+    let started = Instant::now();
+    let layout =
+        TexelCopyBufferLayout { bytes_per_row: Some((SHAPES_IN_A_ROW * size_of::<Shape>()) as u32), ..default() };
+    for (texture, shapes) in extracted.layers.iter().filter(|(_, shapes)| !shapes.is_empty()) {
+        if let Some(image) = images.get(*texture) {
+            queue.write_texture(
+                image.texture.as_image_copy(),
+                bytemuck::cast_slice(shapes),
+                layout,
+                extent(shapes.len()),
+            );
+        }
+    }
+    extracted.upload_time = started.elapsed();
 }

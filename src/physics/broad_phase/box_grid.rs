@@ -161,7 +161,7 @@ impl Cells {
         let low = self.of(bounds.min());
         let more = self.of(bounds.max()).wrapping_sub(low);
         let from = self.fold(low);
-        let to = from + more.y as usize + 1;
+        let to = from + more.y.min(self.rows) as usize + 1;
         ((more.x < 3) & (more.y < self.rows) & (to + 2 * self.rows() <= self.count())).then_some((from, to))
     }
 
@@ -172,8 +172,8 @@ impl Cells {
         let count = self.count();
         let rows = self.rows();
         let more = self.of(bounds.max()).wrapping_sub(low);
-        let (mut runs, mut length) = (more.x as usize + 1, more.y as usize + 1);
-        let whole = (more.x as usize * rows).saturating_add(length);
+        let (mut runs, mut length) = ((more.x as usize).saturating_add(1), (more.y as usize).saturating_add(1));
+        let whole = (more.x as usize).saturating_mul(rows).saturating_add(length);
         if length > rows || whole > count {
             // The columns run into each other.
             runs = 1;

@@ -121,14 +121,15 @@ pub fn interact(ui: &Ui, framing: &mut RoomCamera, has_axes: bool, world: &World
     let fitted = if has_axes { area - AXIS_MARGIN } else { area };
     framing.area = Rect::from_corners(vector(fitted.min) / size, vector(fitted.max) / size);
 
-    if let Some(cursor) = response.hover_pos().map(vector) {
+    let fingers = ui.input(|input| input.multi_touch()).filter(|fingers| area.contains(fingers.start_pos));
+    if let Some(cursor) = fingers.map(|fingers| fingers.center_pos).or(response.hover_pos()).map(vector) {
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
         let under_cursor = framing.point_at(&room, size, cursor);
         framing.zoom = (framing.zoom * f64::from(factor)).clamp(ZOOM.min, ZOOM.max);
         framing.pan += under_cursor - framing.point_at(&room, size, cursor);
     }
-    if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-        let moved = response.drag_delta();
+    let is_panned = response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle);
+    if let Some(moved) = fingers.map(|fingers| fingers.translation_delta).or(is_panned.then(|| response.drag_delta())) {
         framing.pan += DVec2::new((-moved.x).into(), moved.y.into()) / framing.scale(&room, size);
     }
 

@@ -12,12 +12,12 @@ pub use motion::sliders as motion_sliders;
 
 use super::form::{Form, caption, grouped};
 use super::tools::fit_links;
-use super::{Request, Requests, icons, keys};
+use super::{Request, Requests, icons};
 use crate::physics::Room;
 use crate::scene::Part;
 use crate::session::{Changes, Selection};
 use bevy::prelude::World;
-use bevy_egui::egui::{self, Key, RichText, Ui};
+use bevy_egui::egui::{self, RichText, Ui};
 use several::Several;
 
 /// Some rows for a part.
@@ -80,8 +80,7 @@ fn heading(ui: &mut Ui, title: &str, out: &mut Requests) {
                 Request::Select(Selection::default()),
             );
             out.send_if(icons::button(ui, icons::TRASH, "Delete", "The Delete key").clicked(), Request::Delete);
-            let tip = keys::with_command(ui, Key::D);
-            out.send_if(icons::button(ui, icons::COPY, "Duplicate", &tip).clicked(), Request::Duplicate);
+            out.send_if(icons::button(ui, icons::COPY, "Duplicate", "Shift+D").clicked(), Request::Duplicate);
         });
     });
 }

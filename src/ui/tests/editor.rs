@@ -188,9 +188,9 @@ fn no_slider_takes_the_stairs_out_of_the_room() {
 #[test]
 fn whatever_is_dragged_pressed_or_typed_the_scene_can_still_be_saved() {
     let keys = [Key::Space, Key::R, Key::Delete, Key::Enter, Key::Escape, Key::ArrowLeft, Key::G, Key::G];
-    let texts = ["0", "-1", "0.3", "2", "45", "360", "1e9", "1e-9", "nan", "inf", "", "two"];
+    let texts = ["0", "-1", "0.3", "2", "45", "360", "1e4", "2e9", "1e-9", "nan", "inf", "", "two"];
     let chips = ["Rubber", "Slide", "Turn", "Shake", "Belt", "Hoop", "Closed", "Leave a trace", "Stop after a time"];
-    for seed in 0..std::env::var("S").map_or(4, |count| count.parse().unwrap()) {
+    for seed in 0..4 {
         let rng = &mut crate::scene::seeded_rng(seed, 0);
         let mut window = Window::with(["empty", "hanging-cradle", "heptagon", "stairs"][seed as usize % 4]);
         for turn in 0..120 {

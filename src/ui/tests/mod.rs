@@ -424,6 +424,42 @@ fn no_control_is_cut_off_or_lies_on_another_at_any_size() {
 }
 
 #[test]
+fn a_shared_link_opens_the_same_set_up_when_it_is_pasted() {
+    let mut window = Window::with("collision");
+    window.type_in("Ball 0 mass", "3");
+    window.0.get_by_label("Share").click();
+    let link = (0..5).find_map(|_| {
+        window.0.step();
+        window.0.output().platform_output.commands.iter().find_map(|command| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        })
+    });
+    let mut other = Window::with("room");
+    other.0.event(Event::Paste(link.unwrap()));
+    other.0.run_steps(3);
+    assert_eq!(balls(other.world()), balls(window.world()));
+
+    let mut window = Window::with("many-balls");
+    window.key(Modifiers::COMMAND, Key::A);
+    window.type_in("Mass", "2");
+    window.press("Share");
+    assert!(window.0.query_by_label_contains("too large for a link").is_some());
+}
+
+#[test]
+fn a_large_scene_is_rewound_over_several_frames_to_the_same_state() {
+    let mut window = Window::with("gas");
+    window.type_in("Ball count", "30000");
+    play(window.world(), 18);
+    let before = balls(window.world());
+    play(window.world(), 1);
+    window.key(Modifiers::NONE, Key::ArrowLeft);
+    window.0.run_steps(3);
+    assert!(balls(window.world()) == before);
+}
+
+#[test]
 fn settings_are_written_and_read_back() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::with("room"));
     window.key(Modifiers::COMMAND, Key::Plus);

@@ -30,6 +30,9 @@ use bevy_egui::egui::{self, CursorIcon, Ui};
 use press::Press;
 use snap::Snap;
 
+/// A finger that stays still for this long selects, s.
+const LONG_PRESS: f64 = 0.5;
+
 #[derive(Default)]
 pub struct Tools {
     pub tool: Tool,
@@ -155,6 +158,9 @@ impl Tools {
             out.send(Request::SelectAndInspect(picking::pick(canvas, canvas.point(pixel), world)));
         }
         let Some(mut press) = Press::follow(self.press.take(), canvas, response) else { return };
+        if press.is_touch && !press.is_drag && !press.is_last && press.age > LONG_PRESS && self.drag.is_none() {
+            return out.send(Request::SelectAndInspect(picking::pick(canvas, press.start, world)));
+        }
         if press.is_first {
             // Nobody wants a ball inside one that is lying still.
             let is_on_ball = self.tool == Tool::Add && bench.is_paused() && picking::is_in_ball(press.start, world);

@@ -22,6 +22,7 @@ pub struct Press {
     pub is_drag: bool,
     pub is_pouring: bool,
     pub has_shift: bool,
+    pub is_touch: bool,
 }
 
 impl Press {
@@ -38,12 +39,14 @@ impl Press {
                         cursor: start,
                         began: input.time,
                         has_shift: modifiers.shift,
+                        is_touch: input.any_touches(),
                         ..Self::default()
                     })
                 }
                 _ => None,
             });
-            let press = fresh.or(last)?;
+            // A second finger turns a press into a pan.
+            let press = fresh.or(last).filter(|_| input.multi_touch().is_none())?;
             let cursor = input.pointer.interact_pos().map_or(press.cursor, |pixel| canvas.point(pixel));
             Some(Self {
                 cursor,

@@ -163,7 +163,9 @@ impl Resolver<'_> {
         let local =
             |key: u32| if is_surface(key) { Some(key) } else { slots.contains(&key).then(|| key - slots.start) };
         impacts.queue.refill(events.filter_map(|event| event.renumbered(local)));
-        impacts.log.reserve(self.impacts.log.capacity() * slots.len() / self.bodies.len());
+        impacts
+            .log
+            .reserve((self.impacts.log.capacity() as u64 * slots.len() as u64 / self.bodies.len() as u64) as usize);
 
         let (islands, linkages) = (&mut Islands::default(), &mut Linkages::default());
         Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages }.take_impacts();

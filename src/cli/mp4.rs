@@ -1,6 +1,7 @@
 //! Writes an MP4 through the user's ffmpeg.
 
-use crate::output::Draft;
+use crate::clip::Sink;
+use crate::platform::Draft;
 use bevy::math::UVec2;
 use std::ffi::OsString;
 use std::fs::File;
@@ -53,9 +54,11 @@ impl Mp4 {
         })?;
         Ok(Self { ffmpeg: Running(child), log, draft, name: path.into() })
     }
+}
 
-    pub fn add(&mut self, pixels: &[u8]) -> io::Result<()> {
-        let written = self.ffmpeg.0.stdin.as_mut().map(|input| input.write_all(pixels));
+impl Sink for Mp4 {
+    fn add(&mut self, pixels: Vec<u8>) -> io::Result<()> {
+        let written = self.ffmpeg.0.stdin.as_mut().map(|input| input.write_all(&pixels));
         if let Some(Ok(())) = written {
             Ok(())
         } else {
@@ -63,11 +66,13 @@ impl Mp4 {
         }
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.wait()?;
         self.draft.finish()
     }
+}
 
+impl Mp4 {
     fn wait(&mut self) -> io::Result<()> {
         let (status, mut said) = (self.ffmpeg.0.wait()?, Vec::new());
         self.log.rewind()?;

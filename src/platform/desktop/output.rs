@@ -75,13 +75,6 @@ impl Output {
         drop(self.writer);
         self.draft.map_or(Ok(()), Draft::finish)
     }
-
-    /// Writes a whole file with `write`.
-    pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let mut output = Self::create(path)?;
-        write(&mut output)?;
-        output.finish()
-    }
 }
 
 impl Write for Output {
