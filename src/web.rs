@@ -3,8 +3,6 @@
 use crate::measure::{STATE_HEADER, write_states};
 use crate::physics::{Impact, PhysicsPlugin, PhysicsStep, Playback};
 use crate::{platform, scene, session, ui};
-use bevy::app::PanicHandlerPlugin;
-use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use wasm_bindgen::prelude::*;
 
@@ -19,12 +17,26 @@ pub fn play() {
         prevent_default_event_handling: false,
         ..default()
     };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, filter: "bevy_egui::text_agent=off".into(), ..default() })
-        .disable::<PanicHandlerPlugin>();
+    // Only those of `DefaultPlugins` that are used, for the rest would have to be downloaded too.
     let mut app = App::new();
-    app.add_plugins((PhysicsPlugin, scene::plugin, session::plugin, plugins, ui::plugin));
+    app.add_plugins((
+        TaskPoolPlugin::default(),
+        bevy::diagnostic::FrameCountPlugin,
+        bevy::time::TimePlugin,
+        TransformPlugin,
+        bevy::input::InputPlugin,
+        WindowPlugin { primary_window: Some(window), ..default() },
+        bevy::a11y::AccessibilityPlugin,
+        AssetPlugin::default(),
+        bevy::winit::WinitPlugin::default(),
+        bevy::render::RenderPlugin::default(),
+        ImagePlugin::default(),
+        bevy::mesh::MeshPlugin,
+        bevy::camera::CameraPlugin,
+        bevy::core_pipeline::CorePipelinePlugin,
+        bevy::sprite_render::Mesh2dRenderPlugin,
+    ));
+    app.add_plugins((PhysicsPlugin, scene::plugin, session::plugin, ui::plugin));
     app.world_mut().resource_mut::<Playback>().pause();
     app.run();
 }

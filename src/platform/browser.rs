@@ -89,6 +89,14 @@ pub fn page() -> Option<&'static dyn Page> {
     Some(&Tab)
 }
 
+/// The font for text alone. egui's other three would add half a megabyte to the download.
+pub fn fonts() -> egui::FontDefinitions {
+    let mut fonts = egui::FontDefinitions::empty();
+    fonts.font_data.insert("text".into(), egui::FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT).into());
+    fonts.families.values_mut().for_each(|family| family.push("text".into()));
+    fonts
+}
+
 pub fn copy_text(_: &egui::Context, text: &str) {
     host::copy(text);
 }

@@ -43,9 +43,14 @@ impl Performance {
         let window = egui::Window::new("Performance").open(&mut self.is_open).collapsible(false).resizable(false);
         window.pivot(egui::Align2::CENTER_CENTER).default_pos(ctx.content_rect().center()).show(ctx, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            for (name, value) in counts.map(|(name, count)| (name, grouped(count as u64))).into_iter().chain(times) {
-                ui.monospace(format!("{name:<17}{value:>9}"));
-            }
+            egui::Grid::new("figures").show(ui, |ui| {
+                for (name, value) in counts.map(|(name, count)| (name, grouped(count as u64))).into_iter().chain(times)
+                {
+                    ui.weak(name);
+                    ui.label(value);
+                    ui.end_row();
+                }
+            });
         });
     }
 }

@@ -79,7 +79,7 @@ pub fn colours(ui: &Ui) -> &'static Colours {
 }
 
 pub fn install(ctx: &egui::Context) {
-    let mut fonts = egui::FontDefinitions::default();
+    let mut fonts = crate::platform::fonts();
     super::icons::add_to_fonts(&mut fonts);
     ctx.set_fonts(fonts);
     ctx.options_mut(|options| {

@@ -24,6 +24,10 @@ pub fn page() -> Option<&'static dyn Page> {
     None
 }
 
+pub fn fonts() -> egui::FontDefinitions {
+    egui::FontDefinitions::default()
+}
+
 pub fn copy_text(ctx: &egui::Context, text: &str) {
     ctx.copy_text(text.into());
 }

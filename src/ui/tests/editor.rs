@@ -52,7 +52,7 @@ fn a_line_takes_a_typed_angle_and_length_and_is_turned_and_reshaped_by_its_handl
         |window: &Window| [window.scene().segments[0].from, window.scene().segments[0].to].map(|end| end.to_array());
     assert_eq!(ends(&window), [[2.0, 2.0], [2.0, 6.0]]);
     window.press("Select");
-    window.pull("Turn", [5.0, 4.05]);
+    window.pull("Turn", [2.05, 7.0]);
     assert_eq!(ends(&window), [[0.0, 4.0], [4.0, 4.0]]);
     window.pull("End", [7.0, 4.1]);
     assert_eq!(ends(&window), [[0.0, 4.0], [7.0, 4.0]]);
