@@ -70,6 +70,9 @@ mod scene;
 mod measure;
 
 #[cfg(feature = "app")]
+mod sound;
+
+#[cfg(feature = "app")]
 mod session;
 
 #[cfg(feature = "app")]
@@ -94,4 +97,4 @@ pub use physics::{
     Workers, limits,
 };
 #[cfg(feature = "view")]
-pub use view::{Colour, ColourBy, HiddenRoom, Look, RoomCamera, SelfDrawn, ViewPlugin};
+pub use view::{Colour, ColourBy, DrawnWidth, HiddenRoom, Look, RoomCamera, SelfDrawn, ViewPlugin};

@@ -2,12 +2,18 @@
 
 mod graphics;
 mod mp4;
+mod paint;
 mod play;
 mod progress;
 mod record;
 mod run;
 mod scenes;
+mod simulation;
+mod summary;
+mod sweep;
+mod table;
 
+use crate::platform::Destination;
 use crate::scene::{self, Override, Scene, Source};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint, value_parser};
 use std::io::{self, Write};
@@ -27,6 +33,9 @@ struct Cli {
     /// A built-in scene's name, a scene file, or a link
     #[arg(default_value = "room", value_hint = ValueHint::FilePath)]
     scene: PathBuf,
+    /// Colour the balls so that they come to rest as this picture, a PNG or a JPEG
+    #[arg(long, value_name = "FILE")]
+    paint: Option<PathBuf>,
     #[command(flatten)]
     options: SceneOptions,
     #[command(subcommand)]
@@ -69,17 +78,42 @@ impl SceneOptions {
 
     /// The scene, if it can be played for `seconds`.
     fn load(&self, scene: &Path, seconds: f64) -> Result<Scene, Failure> {
-        let mut scene = scene::load(&Source::find(scene)?, &self.overrides())?;
-        if seconds > 0.0 {
-            scene.check_playable()?;
-        }
-        scene.grow_room();
-        Ok(scene)
+        ready_to_play(scene::load(&Source::find(scene)?, &self.overrides())?, seconds)
     }
 
     fn workers(&self) -> crate::physics::Workers {
         self.threads.map_or_else(Default::default, |threads| crate::physics::Workers::new(threads.into()))
     }
+}
+
+fn ready_to_play(mut scene: Scene, seconds: f64) -> Result<Scene, Failure> {
+    if seconds > 0.0 {
+        scene.check_playable()?;
+    }
+    scene.grow_room();
+    Ok(scene)
+}
+
+/// Refuses outputs that would land on each other or on an input. Each comes with its name for the user.
+fn check_outputs(outputs: &[(&str, Option<&Path>)], inputs: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
+    // One that leads nowhere is refused when it is opened.
+    let found = |path: Option<&Path>| Destination::of(path?).ok();
+    for (place, &(name, path)) in outputs.iter().enumerate() {
+        let Some(destination) = found(path) else { continue };
+        let clashes = |path| found(path).is_some_and(|other| destination.clashes_with(&other));
+        if let Some((other, _)) = outputs[..place].iter().find(|(_, path)| clashes(*path)) {
+            return Err(format!("{other} and {name} need different files").into());
+        }
+        if let Some((input, _)) = inputs.iter().find(|(_, path)| clashes(path.filter(|path| path.is_file()))) {
+            return Err(format!("{name} would overwrite {input}").into());
+        }
+    }
+    Ok(())
+}
+
+/// A product or a quotient of typed numbers, without the dust of binary rounding: 3 times 0.1 is 0.3.
+fn as_typed(value: f64) -> f64 {
+    format!("{value:.13e}").parse().unwrap_or(value)
 }
 
 /// Parses a number of seconds, or a fraction such as 1/60.
@@ -96,7 +130,7 @@ fn seconds(text: &str) -> Result<f64, String> {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => play::play(&cli.scene, &cli.options),
+        None => play::play(&cli.scene, cli.paint.as_deref(), &cli.options),
         Some(Command::Record(record)) => record.execute(),
         Some(Command::Scenes { name }) => scenes::print(name.as_deref()),
         Some(Command::Run(run)) => run.execute(),
@@ -113,5 +147,5 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     _ = writeln!(io::stderr(), "carom: {failure}");
-    ExitCode::from(if kind == Some(io::ErrorKind::Interrupted) { 130 } else { 1 })
+    ExitCode::from(progress::signal().map_or(1, |signal| 128 + signal))
 }

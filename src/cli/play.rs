@@ -1,6 +1,6 @@
 //! `carom [SCENE]`: the window.
 
-use super::{Failure, SceneOptions, graphics};
+use super::{Failure, SceneOptions, graphics, paint};
 use crate::physics::PhysicsPlugin;
 use crate::scene::{self, Source};
 use crate::{session, ui};
@@ -8,11 +8,15 @@ use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
 use std::path::Path;
 
-pub fn play(scene: &Path, options: &SceneOptions) -> Result<(), Failure> {
+pub fn play(scene: &Path, picture: Option<&Path>, options: &SceneOptions) -> Result<(), Failure> {
     let mut app = App::new();
     app.insert_resource(options.workers()).add_plugins((PhysicsPlugin, scene::plugin, session::plugin));
     // A bad scene is reported before any window opens.
     session::open(app.world_mut(), Source::find(scene)?, options.overrides())?;
+    if let Some(picture) = picture {
+        let colours = paint::colours(picture, options.load(scene, f64::INFINITY)?, None, options.workers())?;
+        session::paint(app.world_mut(), colours);
+    }
     let window = Window {
         title: "Carom".into(),
         name: Some("carom".into()),

@@ -1,17 +1,28 @@
-//! `carom run`: the window's own systems, stepped as fast as they go.
+//! `carom run`: one run and its tables, or a sweep.
 
 use super::progress::Progress;
-use super::{Failure, SceneOptions, seconds};
-use crate::measure::{self, IMPACT_HEADER, STATE_HEADER, Totals};
-use crate::physics::{Impact, PhysicsPlugin, PhysicsStep, Room, STEPS_PER_SECOND, SolverMemory, Stage, StepReport};
-use crate::platform::Output;
-use crate::scene;
+use super::simulation::{Length, Simulation};
+use super::summary::Summary;
+use super::sweep::{Axis, Sweep};
+use super::table::Table;
+use super::{Failure, SceneOptions, as_typed, check_outputs, seconds};
+use crate::measure::{self, IMPACT_HEADER, STATE_HEADER, WithinStep};
+use crate::physics::{Radius, STEPS_PER_SECOND};
+use crate::platform::Destination;
+use crate::scene::reading;
 use bevy::prelude::*;
 use clap::{Args, ValueHint};
-use serde::Serialize;
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+
+/// How long a run waits for rest unless it is told, s.
+const WAIT_FOR_REST: f64 = 600.0;
+/// The shortest time between rows, s.
+const SHORTEST_INTERVAL: f64 = 1e-6;
+/// The most rows within one step, all of which are in memory at once.
+const MOST_ROWS_IN_A_STEP: usize = 10_000_000;
+/// A time this close to the end of a step, in steps, is that.
+const SAME_TIME: f64 = 1e-6;
 
 #[derive(Args)]
 pub struct Run {
@@ -20,8 +31,12 @@ pub struct Run {
     scene: PathBuf,
     /// Simulated time, to the nearest 1/60 s; 0 gives the initial state
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
-    seconds: f64,
-    /// Write each ball's final state to FILE (- is standard output)
+    #[arg(required_unless_present = "until_rest")]
+    seconds: Option<f64>,
+    /// End as soon as all is still, and report when that was [default S: 600]
+    #[arg(long)]
+    until_rest: bool,
+    /// Write each ball's final state, or a sweep's rows, to FILE (- is standard output)
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Write the states at 0 and every DT seconds instead
@@ -30,6 +45,9 @@ pub struct Run {
     /// Write every impact, with its exact time, to FILE (- is standard output)
     #[arg(long, value_name = "FILE")]
     impacts: Option<PathBuf>,
+    /// Run once for each value, given as FROM:TO:COUNT or as A,B,C (several give a grid)
+    #[arg(long, value_name = "KEY=VALUES", conflicts_with_all = ["every", "impacts"])]
+    sweep: Vec<Axis>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -37,155 +55,117 @@ pub struct Run {
     options: SceneOptions,
 }
 
-/// Units are SI, but for the times of the stages.
-#[derive(Serialize)]
-struct Summary {
-    scene: String,
-    seconds: f64,
-    steps: u64,
-    balls: usize,
-    impacts: u64,
-    initial_energy: f64,
-    energy: f64,
-    kinetic_energy: f64,
-    potential_energy: f64,
-    spring_energy: f64,
-    work: f64,
-    momentum: [f64; 2],
-    temperature: f64,
-    pressure: f64,
-    ms_per_step: f64,
-    stage_ms_per_step: BTreeMap<&'static str, f64>,
+/// The times at which the states are written.
+struct Samples {
+    every: f64,
+    /// The number of the next, and of the last.
+    next: u64,
+    last: u64,
 }
 
 fn interval(text: &str) -> Result<f64, String> {
-    seconds(text).and_then(|value| if value > 0.0 { Ok(value) } else { Err("must be more than 0".into()) })
-}
-
-fn nearest_step(seconds: f64) -> u64 {
-    (seconds * f64::from(STEPS_PER_SECOND)).round() as u64
-}
-
-fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
+    let value = seconds(text)?;
+    if value >= SHORTEST_INTERVAL { Ok(value) } else { Err(format!("must be at least {SHORTEST_INTERVAL:e} s")) }
 }
 
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
-        self.check_outputs()?;
-        let mut app = App::new();
-        app.insert_resource(self.options.workers()).insert_resource(self.options.load(&self.scene, self.seconds)?);
-        app.add_plugins((PhysicsPlugin, scene::plugin));
-        let start = |path: &Option<PathBuf>, header| {
-            path.as_deref()
-                .map(|path| Output::create(path).and_then(|mut out| writeln!(out, "{header}").map(|()| out)))
-                .transpose()
-        };
+        let length = Length { seconds: self.seconds.unwrap_or(WAIT_FOR_REST), until_rest: self.until_rest };
+        let outputs = [("--csv", self.csv.as_deref()), ("--impacts", self.impacts.as_deref())];
+        check_outputs(&outputs, &[("the scene", Some(&self.scene))])?;
+        if !self.sweep.is_empty() {
+            let rows = self.csv.as_deref().or((!self.json).then_some(Path::new("-")));
+            if self.json && rows.is_some_and(is_stdout) {
+                return Err("a sweep's --json and --csv cannot both go to standard output".into());
+            }
+            return Sweep::new(&self.scene, &self.options, self.sweep, length)?.execute(rows, self.json);
+        }
+        let scene = self.options.load(&self.scene, length.seconds)?;
         let table_on_stdout = self.csv.iter().chain(&self.impacts).any(|path| is_stdout(path));
-        let progress = Progress::new(nearest_step(self.seconds), !(table_on_stdout && io::stdout().is_terminal()));
-        let (mut states, mut impacts) = (start(&self.csv, STATE_HEADER)?, start(&self.impacts, IMPACT_HEADER)?);
-        scene::start(app.world_mut());
-
-        let summary = self.simulate(app.world_mut(), &progress, &mut states, &mut impacts)?;
+        let progress = Progress::new(length.steps(), !(table_on_stdout && io::stdout().is_terminal()));
+        let mut tables = [Table::create(self.csv.as_deref())?, Table::create(self.impacts.as_deref())?];
+        let simulation = Simulation::start(scene, length, self.options.workers());
+        let Some(summary) = self.simulate(simulation, length, &progress, &mut tables)? else { return Ok(()) };
         drop(progress);
-        // Neither file is replaced unless both could be written.
-        states.iter_mut().chain(&mut impacts).try_for_each(Output::flush)?;
-        states.into_iter().chain(impacts).try_for_each(Output::finish)?;
+        Table::finish(tables)?;
         let text = if self.json { serde_json::to_string_pretty(&summary)? } else { summary.text() };
         Ok(if table_on_stdout { writeln!(io::stderr(), "{text}") } else { writeln!(io::stdout(), "{text}") }?)
     }
 
-    fn check_outputs(&self) -> Result<(), Failure> {
-        let real = |path: &PathBuf| std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-        let (csv, impacts) = (self.csv.as_ref().and_then(real), self.impacts.as_ref().and_then(real));
-        if csv.as_ref().is_some_and(|path| path.is_file() || !path.exists()) && csv == impacts {
-            return Err("--csv and --impacts need different files".into());
-        }
-        if self.scene.is_file() && [csv, impacts].contains(&real(&self.scene)) {
-            return Err(format!("a table would overwrite the scene, {}", self.scene.display()).into());
-        }
-        Ok(())
-    }
-
-    /// Whether the states are written after `step` steps.
-    fn is_sampled(&self, step: u64) -> bool {
-        let Some(every) = self.every else { return step == nearest_step(self.seconds) };
-        let every = every.max(1.0 / f64::from(STEPS_PER_SECOND));
-        let sample = (step as f64 / f64::from(STEPS_PER_SECOND) / every).round();
-        nearest_step(sample * every) == step
-    }
-
+    /// There is no summary if the readers of all tables have left before the end.
     fn simulate(
         &self,
-        world: &mut World,
+        mut simulation: Simulation,
+        length: Length,
         progress: &Progress,
-        states: &mut Option<Output>,
-        impacts: &mut Option<Output>,
-    ) -> io::Result<Summary> {
-        let (steps, initial) = (nearest_step(self.seconds), Totals::of(world));
-        let (mut cursor, mut impact_count, mut wall_impulse) = (default(), 0, 0.0);
-        let mut work = 0.0;
-        let mut stage_ms = Stage::ALL.map(|(_, name)| (name, 0.0));
-        for step in 0..=steps {
-            if let Some(out) = states.as_mut().filter(|_| self.is_sampled(step)) {
-                measure::write_states(world, out)?;
-            }
-            if step == steps {
-                break;
-            }
-            world.run_schedule(PhysicsStep);
-            if let Some(out) = impacts {
-                measure::step_impacts(world, &mut cursor).try_for_each(|impact| writeln!(out, "{impact}"))?;
-            }
-            world.resource_mut::<Messages<Impact>>().clear();
-            let report = world.resource::<StepReport>();
-            impact_count += report.impacts as u64;
-            work += report.work;
-            wall_impulse += report.wall_impulse;
-            for ((_, mean), (stage, _)) in stage_ms.iter_mut().zip(Stage::ALL) {
-                *mean += 1e3 * report.time_of(stage).as_secs_f64() / steps as f64;
-            }
-            progress.advance()?;
+        [states, impacts]: &mut [Table; 2],
+    ) -> io::Result<Option<Summary>> {
+        states.write(|out| writeln!(out, "{STATE_HEADER}"))?;
+        impacts.write(|out| writeln!(out, "{IMPACT_HEADER}"))?;
+        let mut samples = self.every.map(|every| Samples::new(every, length.seconds));
+        if samples.is_some() {
+            states.write(|out| measure::write_states(&mut simulation.world, out))?;
         }
-        let (totals, seconds) = (Totals::of(world), world.resource::<SolverMemory>().time());
-        Ok(Summary {
-            scene: self.scene.display().to_string(),
-            seconds,
-            steps,
-            balls: totals.balls,
-            impacts: impact_count,
-            initial_energy: initial.energy(),
-            energy: totals.energy(),
-            kinetic_energy: totals.kinetic(),
-            potential_energy: totals.potential,
-            spring_energy: totals.elastic,
-            work,
-            momentum: totals.momentum.to_array(),
-            temperature: totals.temperature(),
-            pressure: measure::pressure(wall_impulse, measure::perimeter(world.resource::<Room>()), seconds),
-            ms_per_step: stage_ms.iter().map(|(_, ms)| ms).sum(),
-            stage_ms_per_step: stage_ms.into(),
-        })
+        while !simulation.is_over() {
+            match samples.as_mut().filter(|_| states.is_wanted()) {
+                Some(samples) => samples.step(&mut simulation, states)?,
+                None => simulation.step(),
+            }
+            impacts.write(|out| {
+                let mut cursor = default();
+                measure::step_impacts(&simulation.world, &mut cursor).try_for_each(|impact| writeln!(out, "{impact}"))
+            })?;
+            if (states.is_abandoned || impacts.is_abandoned) && !states.is_wanted() && !impacts.is_wanted() {
+                return Ok(None);
+            }
+            progress.advance(1)?;
+        }
+        let summary = simulation.summary(self.scene.display().to_string());
+        match &mut samples {
+            None => states.write(|out| measure::write_states(&mut simulation.world, out))?,
+            // The last of them may lie just past the step that is nearest to the end.
+            Some(samples) if samples.next <= samples.last && simulation.rest_time().is_none() => {
+                samples.step(&mut simulation, states)?;
+            }
+            Some(_) => {}
+        }
+        Ok(Some(summary))
     }
 }
 
-impl Summary {
-    fn text(&self) -> String {
-        let n = measure::significant;
-        [
-            format!("scene        {}", self.scene),
-            format!("time         {} s in {} steps of {:.3} ms each", n(self.seconds), self.steps, self.ms_per_step),
-            format!("balls        {}", self.balls),
-            format!("impacts      {}", self.impacts),
-            format!("energy       {} J, from {} J at the start", n(self.energy), n(self.initial_energy)),
-            format!("  kinetic    {} J", n(self.kinetic_energy)),
-            format!("  potential  {} J", n(self.potential_energy)),
-            format!("  springs    {} J", n(self.spring_energy)),
-            format!("work         {} J, done on the balls by moving obstacles", n(self.work)),
-            format!("momentum     ({}, {}) kg m/s", n(self.momentum[0]), n(self.momentum[1])),
-            format!("temperature  {} J, the mean kinetic energy of straight motion", n(self.temperature)),
-            format!("pressure     {} N/m, the mean over the run", n(self.pressure)),
-        ]
-        .join("\n")
+pub fn is_stdout(path: &Path) -> bool {
+    matches!(Destination::of(path), Ok(Destination::Stdout))
+}
+
+impl Samples {
+    fn new(every: f64, seconds: f64) -> Self {
+        Self { every, next: 1, last: as_typed(seconds / every) as u64 }
+    }
+
+    /// Takes a step, and writes the states at the times that fall within it or at its end.
+    fn step(&mut self, simulation: &mut Simulation, states: &mut Table) -> io::Result<()> {
+        let end = (simulation.steps() + 1) as f64;
+        let in_steps = |time: f64| time * f64::from(STEPS_PER_SECOND);
+        let coming = (self.next..=self.last).map(|number| as_typed(number as f64 * self.every));
+        let mut times: Vec<_> = coming.take_while(|time| in_steps(*time) <= end + SAME_TIME).collect();
+        self.next += times.len() as u64;
+        let is_end_sampled = times.pop_if(|time| in_steps(*time) >= end - SAME_TIME).is_some();
+        let balls = reading::<&Radius>(&simulation.world).iter(&simulation.world).len();
+        if times.len() * balls > MOST_ROWS_IN_A_STEP {
+            let most = MOST_ROWS_IN_A_STEP;
+            return Err(io::Error::other(format!(
+                "--every is too short for {balls} balls: 1/60 s may have {most} rows"
+            )));
+        }
+
+        simulation.world.resource_mut::<WithinStep>().times = times;
+        simulation.step();
+        let world = &mut simulation.world;
+        states.write(|out| world.resource::<WithinStep>().write(world, out))?;
+        world.resource_mut::<WithinStep>().times.clear();
+        if is_end_sampled {
+            states.write(|out| measure::write_states(world, out))?;
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,10 @@
 //! Pictures and clips, drawn off screen by the window's own renderer.
 
+mod caption;
 mod encoder;
 mod gif;
 
+pub use caption::Caption;
 pub use encoder::{Encoder, Format, Sink};
 
 use crate::platform::Background;
@@ -18,8 +20,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 /// Frames that may wait for the encoder. More would only let memory grow.
 const QUEUE: usize = 3;
 
-/// A frame's number and its pixels.
-type Numbered = (u64, Vec<u8>);
+/// The pixels that the renderer has drawn, and the words to go over them.
+type Frame = (Vec<u8>, Option<Caption>);
+type Numbered = (u64, Frame);
 
 /// An off-screen camera whose frames stream to an [`Encoder`] in the background.
 pub struct Recorder {
@@ -27,11 +30,11 @@ pub struct Recorder {
     image: Handle<Image>,
     /// Frames come back from the renderer some updates later, and not always in order.
     returns: (Sender<Numbered>, Receiver<Numbered>),
-    early: BTreeMap<u64, Vec<u8>>,
+    early: BTreeMap<u64, Frame>,
     requested: u64,
     passed_on: u64,
     /// `None` tells the encoder that the clip is complete. Hanging up before that discards it.
-    encoding: Background<Option<Vec<u8>>>,
+    encoding: Background<Option<Frame>>,
 }
 
 impl Recorder {
@@ -40,9 +43,13 @@ impl Recorder {
         let image = world.resource_mut::<Assets<Image>>().add(picture);
         let camera = world.spawn((framing, RenderTarget::from(image.clone()))).id();
         let mut sink = Some(encoder.sink);
-        let encoding = Background::start(QUEUE, move |frames| {
+        let mut stamp = caption::Stamp::default();
+        let encoding = Background::start(QUEUE, move |frames: Vec<Option<Frame>>| {
             frames.into_iter().try_for_each(|frame| match frame {
-                Some(pixels) => sink.as_mut().map_or(Ok(()), |sink| sink.add(pixels)),
+                Some((mut pixels, caption)) => {
+                    caption.into_iter().for_each(|caption| stamp.press(caption, encoder.size, &mut pixels));
+                    sink.as_mut().map_or(Ok(()), |sink| sink.add(pixels))
+                }
                 None => sink.take().map_or(Ok(()), |sink| sink.finish()),
             })
         });
@@ -53,16 +60,17 @@ impl Recorder {
     pub fn capture(&mut self, world: &mut World) {
         let (index, returns) = (self.requested, self.returns.0.clone());
         self.requested += 1;
+        let caption = Caption::of(world);
         world.spawn(Screenshot::image(self.image.clone())).observe(move |mut captured: On<ScreenshotCaptured>| {
-            _ = returns.send((index, captured.image.data.take().unwrap_or_default()));
+            _ = returns.send((index, (captured.image.data.take().unwrap_or_default(), caption.clone())));
         });
     }
 
     /// Passes on the frames that have come back, and returns how many are still on their way.
     pub fn pump(&mut self) -> u64 {
         self.early.extend(self.returns.1.try_iter());
-        while let Some(pixels) = self.early.remove(&self.passed_on) {
-            self.encoding.send(Some(pixels));
+        while let Some(frame) = self.early.remove(&self.passed_on) {
+            self.encoding.send(Some(frame));
             self.passed_on += 1;
         }
         self.requested - self.passed_on

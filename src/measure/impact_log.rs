@@ -1,7 +1,7 @@
 //! Impacts as rows of a table.
 
 use crate::physics::{Impact, Struck, SurfaceKind};
-use crate::scene::BallId;
+use crate::scene::{BallId, Removed};
 use bevy::ecs::message::MessageCursor;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -30,7 +30,8 @@ pub enum Party {
 /// The impacts that `cursor` has not yet seen. Of two balls, the lower id comes first.
 pub fn step_impacts<'a>(world: &'a World, cursor: &'a mut MessageCursor<Impact>) -> impl Iterator<Item = LoggedImpact> {
     let ids = world.try_query::<&BallId>();
-    let id = move |ball| Some(ids.as_ref()?.get_manual(world, ball).ok()?.0);
+    let removed = &world.resource::<Removed>().0;
+    let id = move |ball| Some(ids.as_ref()?.get_manual(world, ball).ok().or_else(|| removed.get(&ball))?.0);
     cursor.read(world.resource::<Messages<Impact>>()).filter_map(move |impact| {
         let Impact { time, ball, other, point, speed_before, speed_after, impulse, .. } = *impact;
         let (a, b) = match (id(ball)?, other) {

@@ -5,6 +5,7 @@ mod histogram;
 mod history;
 mod impact_log;
 mod motions;
+mod rest;
 mod tables;
 mod totals;
 pub mod traces;
@@ -14,7 +15,8 @@ pub use histogram::{Histogram, landed_positions, rayleigh};
 pub use history::{History, Sample, Tally, record_step};
 pub use impact_log::{IMPACT_HEADER, LoggedImpact, Party, step_impacts};
 pub use motions::{BallSample, Followed, Motions};
-pub use tables::{STATE_HEADER, write_states};
+pub use rest::RestWatch;
+pub use tables::{STATE_HEADER, WithinStep, within_step_plugin, write_states};
 pub use totals::{SPECIES_COUNT, Totals, perimeter, pressure};
 
 /// A number to six significant digits, for a person to read.

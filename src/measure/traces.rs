@@ -2,7 +2,7 @@
 //! restart, so that two runs can be compared.
 
 use crate::physics::{Impact, PhysicsSet, PhysicsStep, Playback, Position, Radius, STEP, SolverMemory, Velocity};
-use crate::scene::{BallId, Scene, TRACED};
+use crate::scene::{BallId, RulesAct, Scene, TRACED};
 use crate::view::{BehindBalls, Colour, Decor, Layers, Look, Shape};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -52,7 +52,7 @@ pub fn plugin(app: &mut App) {
         PhysicsStep,
         (
             begin_step.after(PhysicsSet::Before).before(PhysicsSet::Simulate),
-            end_step.after(PhysicsSet::Simulate).before(PhysicsSet::After),
+            end_step.after(PhysicsSet::Simulate).before(RulesAct),
         )
             .run_if(is_tracing),
     );

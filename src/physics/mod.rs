@@ -24,6 +24,8 @@ use bevy::prelude::*;
 
 pub use model::*;
 pub use playback::{Interpolation, Playback};
+#[cfg(feature = "app")]
+pub(crate) use sensing::Glimpses;
 pub use sensing::{Entered, Left, RayHit, Sensor, SpatialQuery};
 pub use surfaces::Clearance;
 #[cfg(feature = "view")]
@@ -105,6 +107,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<overlaps::Overlaps>()
             .init_resource::<materials::Materials>()
             .init_resource::<air::AirFlights>()
+            .init_resource::<sensing::Glimpses>()
             .add_plugins((solver::plugin, playback::plugin))
             .add_systems(PhysicsStep, step.run_if(parameters_are_valid).in_set(PhysicsSet::Simulate))
             .configure_sets(PhysicsStep, (PhysicsSet::Before, PhysicsSet::Simulate, PhysicsSet::After).chain())

@@ -1,6 +1,6 @@
-//! A browser: one thread, and the functions of `web/host.js` in place of files.
+//! A browser: one thread, and the functions of `web/host.js` and `web/speaker.js` in place of files and devices.
 
-use super::{Capacity, Folders, News, Page, Wanted};
+use super::{Capacity, Folders, News, Page, SAMPLE_RATE, Wanted};
 use bevy_egui::egui;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -41,6 +41,14 @@ mod host {
         #[wasm_bindgen(js_name = userAgent)]
         pub fn user_agent() -> String;
         pub fn fail(cause: &str);
+    }
+
+    #[wasm_bindgen(js_namespace = speaker)]
+    extern "C" {
+        #[wasm_bindgen(js_name = now)]
+        pub fn sound_time() -> f64;
+        pub fn play(start: f64, samples: &[f32], rate: u32);
+        pub fn hush();
     }
 }
 
@@ -177,6 +185,26 @@ impl FileChooser {
 
     pub fn show(&mut self, _: &egui::Context) -> Poll<Option<PathBuf>> {
         Poll::Ready(self.0.take().map(Into::into))
+    }
+}
+
+/// Dropping it stops the sound.
+#[derive(Default)]
+pub struct Speaker(());
+
+impl Speaker {
+    pub fn now(&self) -> f64 {
+        host::sound_time()
+    }
+
+    pub fn play(&mut self, start: f64, samples: &[f32]) {
+        host::play(start, samples, SAMPLE_RATE);
+    }
+}
+
+impl Drop for Speaker {
+    fn drop(&mut self) {
+        host::hush();
     }
 }
 

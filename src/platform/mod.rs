@@ -12,6 +12,9 @@ pub use host::*;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+/// Samples a second of all sound.
+pub const SAMPLE_RATE: u32 = 48_000;
+
 /// What the machine can be asked to hold.
 pub struct Capacity {
     pub balls: f64,
@@ -65,10 +68,18 @@ pub enum News {
     Problem(String),
 }
 
+pub const NOT_UTF8: &str =
+    "it is not UTF-8 text; save it again with the encoding UTF-8, not UTF-16, \"Unicode\" or ANSI";
+
 /// Reads a file of at most [`CAPACITY`]`.file` bytes.
 pub fn read_text(path: &Path) -> io::Result<String> {
     let ((file, length), mut text) = (open(path)?, String::new());
-    if length > CAPACITY.file || file.take(CAPACITY.file + 1).read_to_string(&mut text)? as u64 > CAPACITY.file {
+    let explain = |error: io::Error| match error.kind() {
+        io::ErrorKind::InvalidData => io::Error::new(error.kind(), NOT_UTF8),
+        _ => error,
+    };
+    let read = || file.take(CAPACITY.file + 1).read_to_string(&mut text).map_err(explain);
+    if length > CAPACITY.file || read()? as u64 > CAPACITY.file {
         return Err(io::Error::other(format!("a scene file may be at most {} MiB", CAPACITY.file >> 20)));
     }
     Ok(text)

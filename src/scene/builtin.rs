@@ -1,6 +1,6 @@
 //! The scenes that are compiled into the program.
 
-use super::read::closest;
+use super::advice::closest;
 
 macro_rules! scenes {
     ($($group:literal: [$($name:literal),*]),*) => {
@@ -19,7 +19,8 @@ scenes! {
     "Falling and rolling": ["throw", "projectiles", "drop", "race", "loop"],
     "Collisions": ["collision", "cradle", "hanging-cradle", "mixed-masses", "pi"],
     "Gases and chance": ["gas", "diffusion", "brownian", "piston", "galton"],
-    "Swinging and tumbling": ["pendulums", "chaos", "heptagon", "drum", "avalanche"]
+    "Swinging and tumbling": ["pendulums", "chaos", "heptagon", "drum", "avalanche"],
+    "For clips": ["rings", "heap"]
 }
 
 /// The built-in scene that `typed` names, in any case and with spaces or underscores for hyphens.

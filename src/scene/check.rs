@@ -49,6 +49,8 @@ impl Scene {
         self.room.check().map_err(|refusal| refusal.within("room"))?;
         self.physics.check().map_err(|refusal| refusal.within("physics"))?;
         limits::AIR_DENSITY.check("physics.air_density", self.physics.extra.air_density)?;
+        self.view.check().and(self.view.extra.check()).map_err(|refusal| refusal.within("view"))?;
+        self.sound.check().map_err(|refusal| refusal.within("sound"))?;
         CLICK_COUNT.check("click.count", self.click.count.into())?;
         limits::VELOCITY.check_xy("click.velocity", self.click.velocity.unwrap_or_default().into())?;
         PLAY_SPEED.check("window.play_speed", self.window.play_speed)?;

@@ -1,7 +1,9 @@
 //! Pours balls into free space, for emitters and for the mouse.
 
 use super::scatter::clearance;
-use super::{Ball, Emitter, PartId, Scatter, Scene, SeededRng, Span, add_balls, present_fixtures, reading, seeded_rng};
+use super::{
+    Ball, Emitter, NextId, PartId, Scatter, Scene, SeededRng, Span, add_balls, present_fixtures, reading, seeded_rng,
+};
 use crate::physics::{BallCollisions, Position, Radius, STEP, SolverMemory};
 use bevy::math::DVec2;
 use bevy::prelude::{Resource, World, default};
@@ -85,9 +87,10 @@ pub fn run_emitters(world: &mut World) {
         let count = (due_by(step + 1) - due_by(step)).min(left.into()) as usize;
         if count > 0 {
             let nozzle = Nozzle { centre: emitter.position, sides: [emitter.across(), emitter.velocity * STEP] };
-            let balls =
+            let mut balls =
                 pour(world, &emitter.recipe(), &nozzle, count, &mut seeded_rng(seed, (step + 1) << 20 | index as u64));
             world.resource_mut::<Poured>().0.insert(emitter.id, poured + balls.len() as u32);
+            world.resource::<Scene>().view.extra.paint_over(world.resource::<NextId>().0 as usize, &mut balls);
             add_balls(world, balls);
         }
     }

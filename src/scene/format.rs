@@ -4,6 +4,7 @@ use super::extended::{Extended, ExtraKeys};
 use super::links::ListedLink;
 use super::obstacles::Listed;
 use super::parts::PartId;
+use super::{Sound, Style};
 use crate::physics::{CircularArc, Peg, Physics, Polyline, Room, Segment, Stairs, xy};
 use crate::view::{Colour, Look};
 use bevy::math::DVec2;
@@ -32,7 +33,9 @@ pub struct Scene {
     pub traced: Vec<u32>,
     pub room: Room,
     pub physics: Laws,
-    pub view: Extended<Look, Palette>,
+    pub view: Extended<Look, Style>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sound: Sound,
     pub window: Window,
     pub click: Click,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -66,14 +69,6 @@ pub struct Air {
     pub air_density: f64,
 }
 
-/// The key of `[view]` that acts when balls are made.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Palette {
-    /// What random colours are drawn from; without any, from all hues.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub palette: Vec<Colour>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ball {
@@ -88,6 +83,7 @@ pub struct Ball {
     #[serde(default, skip_serializing_if = "is_default")]
     pub spin: f64,
     /// Chosen from the seed if not given.
+    #[serde(alias = "color")]
     pub colour: Option<Colour>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub species: u8,
@@ -116,6 +112,7 @@ pub struct Scatter {
     /// The mass of a ball of the middle radius, kg.
     pub mass: f64,
     pub mass_rule: MassRule,
+    #[serde(alias = "color")]
     pub colour: Option<Colour>,
     pub species: u8,
     pub restitution: Option<f64>,
@@ -144,6 +141,7 @@ pub struct Emitter {
     pub radius: Span,
     pub mass: f64,
     pub mass_rule: MassRule,
+    #[serde(alias = "color")]
     pub colour: Option<Colour>,
     pub species: u8,
     pub restitution: Option<f64>,
@@ -229,11 +227,11 @@ fn one() -> f64 {
     1.0
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-mod shared {
+pub(super) mod shared {
     use super::*;
 
     pub fn serialize<S: serde::Serializer>(list: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
@@ -255,14 +253,6 @@ impl ExtraKeys for Air {
     }
 }
 
-impl ExtraKeys for Palette {
-    const KEYS: &[&str] = &["palette"];
-
-    fn read<'de, A: MapAccess<'de>>(&mut self, _: &str, table: &mut A) -> Result<(), A::Error> {
-        table.next_value().map(|colours| self.palette = colours)
-    }
-}
-
 impl Default for Scene {
     fn default() -> Self {
         Self {
@@ -276,6 +266,7 @@ impl Default for Scene {
             room: default(),
             physics: default(),
             view: default(),
+            sound: default(),
             window: default(),
             click: default(),
             stairs: default(),

@@ -1,13 +1,16 @@
 //! A scene's obstacles, whatever their kinds, and their entities.
 
 use super::extended::{Extended, ExtraKeys};
-use super::{PartId, Scene};
-use crate::physics::limits::Refusal;
+use super::{Hits, OnHit, PartId, Scene};
+use crate::physics::limits::{Limit, Refusal};
 use crate::physics::{Belt, Fixture, Friction, Motion, Obstacle, Pose, Progress, with_obstacle_kinds};
+use crate::view::{Colour, DrawnWidth};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use serde::Serialize;
-use serde::de::MapAccess;
+use serde::de::{Error, MapAccess};
+
+const LINE_WIDTH: Limit = Limit { min: 1e-6, max: 1e5, unit: "m" };
 
 /// An obstacle's table in a scene file.
 pub type Listed<Kind> = Extended<Kind, ObstacleKeys>;
@@ -26,25 +29,40 @@ pub struct ObstacleKeys {
     /// How far that had got when the scene was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moved: Option<Progress>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Colour>,
+    /// How wide its lines are drawn, m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line_width: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_hit: Option<OnHit>,
 }
 
-/// The scene's obstacles in order, each with its entity.
+/// The keys of an obstacle that has a rule.
+#[derive(Component)]
+pub(super) struct Ruled(pub ObstacleKeys);
+
+/// The scene's obstacles in order, each with its entity. Those that have vanished are left out.
 #[derive(Resource, Default)]
 struct Spawned(Vec<(Listed<Obstacle>, Entity)>);
 
-/// Where the obstacles that have moved are, each with its place in the scene's order.
+/// Where the obstacles that have moved are, each with its place among those that stand.
 #[derive(Clone, Default)]
 pub struct Poses(Vec<(usize, Pose)>);
 
 impl ExtraKeys for ObstacleKeys {
-    const KEYS: &[&str] = &["friction", "belt", "motion", "moved"];
+    const KEYS: &[&str] = &["friction", "belt", "motion", "moved", "colour", "color", "line_width", "on_hit"];
 
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, table: &mut A) -> Result<(), A::Error> {
         match key {
             "friction" => self.friction = Some(table.next_value()?),
             "belt" => self.belt = Some(table.next_value()?),
             "motion" => self.motion = Some(table.next_value()?),
-            _ => self.moved = Some(table.next_value()?),
+            "moved" => self.moved = Some(table.next_value()?),
+            "line_width" => self.line_width = Some(table.next_value()?),
+            "on_hit" => self.on_hit = Some(table.next_value()?),
+            _ if self.colour.is_some() => return Err(A::Error::duplicate_field("colour")),
+            _ => self.colour = Some(table.next_value()?),
         }
         Ok(())
     }
@@ -64,6 +82,10 @@ macro_rules! for_each_table {
             }
 
             /// Their common keys, in the same order.
+            pub fn obstacle_keys(&self) -> impl Iterator<Item = &ObstacleKeys> {
+                std::iter::empty()$(.chain(self.$table.iter().map(|one| &one.extra)))*
+            }
+
             pub fn obstacle_keys_mut(&mut self) -> impl Iterator<Item = &mut ObstacleKeys> {
                 std::iter::empty()$(.chain(self.$table.iter_mut().map(|one| &mut one.extra)))*
             }
@@ -114,6 +136,8 @@ impl Listed<Obstacle> {
 
     pub fn check(&self) -> Result<(), Refusal> {
         self.extra.moved.map_or(Ok(()), |moved| moved.check()).map_err(|refusal| refusal.within("moved"))?;
+        self.extra.on_hit.map_or(Ok(()), |rule| rule.check()).map_err(|refusal| refusal.within("on_hit"))?;
+        self.extra.line_width.map_or(Ok(()), |width| LINE_WIDTH.check("line_width", width))?;
         self.fixture().check()
     }
 
@@ -122,6 +146,9 @@ impl Listed<Obstacle> {
         set_or_remove(entity, self.extra.friction.map(Friction));
         set_or_remove(entity, self.extra.belt.map(Belt));
         set_or_remove(entity, self.extra.motion);
+        set_or_remove(entity, self.extra.colour);
+        set_or_remove(entity, self.extra.line_width.map(DrawnWidth));
+        set_or_remove(entity, self.extra.on_hit.map(|_| Ruled(self.extra)));
     }
 }
 
@@ -136,15 +163,17 @@ pub(super) fn set_or_remove<T: Component>(entity: &mut EntityWorldMut, component
 /// that an edit has moved takes `push_steps` to get there and hits what is in its way, or else just appears.
 pub fn sync_obstacles(world: &mut World, scene: &Scene, push_steps: Option<f64>) {
     let mut spawned = std::mem::take(&mut world.get_resource_or_init::<Spawned>().0);
+    let hits = world.resource::<Hits>().clone();
+    let standing = || scene.obstacles().filter(|obstacle| !hits.has_vanished(&obstacle.extra));
     let name = |obstacle: &Listed<Obstacle>| (obstacle.extra.id, obstacle.kind());
     // Entities are spawned in the scene's order, so that the order of edits decides no rounding.
-    if !scene.obstacles().map(|wanted| name(&wanted)).eq(spawned.iter().map(|(old, _)| name(old))) {
+    if !standing().map(|wanted| name(&wanted)).eq(spawned.iter().map(|(old, _)| name(old))) {
         let mut known = HashMap::new();
         for (old, entity) in spawned.drain(..).rev() {
             known.insert(old.extra.id, (old, world.get::<Pose>(entity).copied().unwrap_or_default()));
             world.despawn(entity);
         }
-        for wanted in scene.obstacles() {
+        for wanted in standing() {
             let old = known.remove(&wanted.extra.id).filter(|(old, _)| old.kind() == wanted.kind());
             let (listed, pose) = old.unwrap_or_else(|| (wanted.clone(), wanted.starting_pose()));
             let mut entity = world.spawn(pose);
@@ -152,7 +181,7 @@ pub fn sync_obstacles(world: &mut World, scene: &Scene, push_steps: Option<f64>)
             spawned.push((listed, entity.id()));
         }
     }
-    for (wanted, (old, entity)) in scene.obstacles().zip(&mut spawned).filter(|(wanted, (old, _))| wanted != old) {
+    for (wanted, (old, entity)) in standing().zip(&mut spawned).filter(|(wanted, (old, _))| wanted != old) {
         let mut entity = world.entity_mut(*entity);
         wanted.insert_into(&mut entity);
         if let Some(mut pose) = entity.get_mut::<Pose>() {
@@ -191,8 +220,8 @@ impl Poses {
     }
 
     /// Has a scene start with these obstacles where they are.
-    pub fn write_to(&self, scene: &mut Scene) {
-        let mut keys: Vec<_> = scene.obstacle_keys_mut().collect();
+    pub fn write_to(&self, scene: &mut Scene, hits: &Hits) {
+        let mut keys: Vec<_> = scene.obstacle_keys_mut().filter(|keys| !hits.has_vanished(keys)).collect();
         for (place, pose) in &self.0 {
             keys[*place].moved = Some(pose.destination()).filter(|progress| *progress != Progress::default());
         }

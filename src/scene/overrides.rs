@@ -1,8 +1,8 @@
 //! `--set KEY=VALUE`: one key of a scene, changed from the command line.
 
 use super::Scene;
+use super::advice::{as_pair, explain, home_of};
 use super::obstacles::OBSTACLE_TABLES;
-use super::read::explain;
 use std::fmt;
 use std::str::FromStr;
 use toml::{Table, Value};
@@ -11,6 +11,8 @@ use toml::{Table, Value};
 pub struct Override {
     key: String,
     value: String,
+    /// The option that it came from, for messages.
+    option: &'static str,
 }
 
 /// One step of the way to a value: `balls[2].mass` is a key, an index and a key.
@@ -26,6 +28,10 @@ pub fn steps(key: &str) -> Vec<PathPart> {
 }
 
 impl PathPart {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Key(name) = self { Some(name) } else { None }
+    }
+
     pub fn join(steps: &[Self]) -> String {
         let text = |step: &Self| match step {
             Self::Key(key) => format!(".{key}"),
@@ -36,18 +42,52 @@ impl PathPart {
 }
 
 /// Whether a scene may have several of a table.
-fn is_list(table: &str) -> bool {
+pub fn is_list(table: &str) -> bool {
     ["balls", "scatter", "emitters", "links"].contains(&table) || OBSTACLE_TABLES.contains(&table)
+}
+
+/// The parts of `text` between the commas that are not within brackets or quotes.
+pub fn split_list(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let mut is_quoted = false;
+    let parts = text.split(|letter| {
+        match letter {
+            '"' => is_quoted ^= true,
+            '[' | '{' | '(' if !is_quoted => depth += 1,
+            ']' | '}' | ')' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        letter == ',' && depth == 0 && !is_quoted
+    });
+    parts.map(str::trim).collect()
+}
+
+/// A value as it is typed in a shell, where a number may be `.5` and text needs no quotes.
+pub fn loose_value(text: &str) -> Value {
+    let item = |text: &str| {
+        let number = || text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::Float);
+        let truth = || text.to_lowercase().parse().ok().map(Value::Boolean);
+        text.parse().ok().or_else(number).or_else(truth)
+    };
+    let list = |text: &str| {
+        let items = split_list(text.strip_prefix('[')?.strip_suffix(']')?).into_iter();
+        Some(Value::Array(items.map(|text| item(text).unwrap_or_else(|| text.into())).collect()))
+    };
+    item(text.trim()).or_else(|| list(text.trim())).unwrap_or_else(|| text.into())
 }
 
 impl Override {
     pub fn new(key: &str, value: impl ToString) -> Self {
-        Self { key: key.trim().into(), value: value.to_string() }
+        Self { key: key.trim().into(), value: value.to_string(), option: "--set" }
+    }
+
+    pub fn given_by(self, option: &'static str) -> Self {
+        Self { option, ..self }
     }
 
     /// The way to the value. `scatter.count` means that of the first scatter.
     fn steps(&self) -> Vec<PathPart> {
-        let mut steps = steps(&self.key);
+        let mut steps = steps(&self.key.replace("color", "colour").replace("center", "centre"));
         if matches!(&steps[..], [PathPart::Key(table), PathPart::Key(_), ..] if is_list(table)) {
             steps.insert(1, PathPart::Index(0));
         }
@@ -83,18 +123,41 @@ impl Override {
                 }
                 _ => None,
             };
-            slot =
-                inner.ok_or_else(|| format!("--set {self}: the scene has no {}", PathPart::join(&steps[..=depth])))?;
+            slot = inner.ok_or_else(|| format!("{self}: the scene has no {}", PathPart::join(&steps[..=depth])))?;
         }
         // Text needs no quotes, and stays text even if it looks like a number.
-        let parsed = self.value.trim().parse::<Value>().ok().filter(|value| value.is_str() || !slot.is_str());
-        *slot = parsed.unwrap_or_else(|| self.value.clone().into());
+        let value = loose_value(&self.value);
+        *slot = if slot.is_str() && !value.is_str() { self.value.clone().into() } else { value };
         *scene = serde_path_to_error::deserialize(root)
-            .map_err(|error| format!("--set {self}: {}: {}", error.path(), explain(error.inner().message())))?;
+            .map_err(|error| format!("{self}: {}: {}", error.path(), self.advice(error.inner().message())))?;
         if let Some(balls) = balls {
             scene.balls = balls;
         }
         Ok(())
+    }
+
+    fn advice(&self, message: &str) -> String {
+        let steps = self.steps();
+        let name = steps.last().and_then(PathPart::name).unwrap_or_default();
+        let pair = as_pair(name, &self.value).map(|pair| pair.replace(' ', ""));
+        let home = home_of(name).filter(|_| steps.len() == 1 || !explain(message).ends_with('?'));
+        let with_point = self.value.replace(',', ".");
+        let (key, value) = match home {
+            Some(table) if message.starts_with(&format!("unknown field `{name}`")) => {
+                (format!("{table}.{name}"), pair.unwrap_or(self.value.clone()))
+            }
+            _ if pair.is_some() && message.ends_with("expected a sequence") => {
+                (self.key.clone(), pair.unwrap_or_default())
+            }
+            _ if message.ends_with("expected a sequence") && with_point != self.value && !self.value.contains('[') => {
+                (self.key.clone(), format!("[{}]", self.value))
+            }
+            _ if with_point != self.value && with_point.parse::<f64>().is_ok() => (self.key.clone(), with_point),
+            _ => return explain(message),
+        };
+        // Some shells take square brackets for a pattern.
+        let quote = if value.contains('[') { "\"" } else { "" };
+        format!("write {} {quote}{key}={value}{quote}", self.option)
     }
 }
 
@@ -109,6 +172,6 @@ impl FromStr for Override {
 
 impl fmt::Display for Override {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}={}", self.key, self.value)
+        write!(f, "{} {}={}", self.option, self.key, self.value)
     }
 }

@@ -92,6 +92,7 @@ impl Scene {
     /// Roughly the bytes of a copy. Its lists of balls and links are counted, though they may be shared.
     pub fn size(&self) -> usize {
         let lists = size_of_val(&self.emitters[..]) + size_of_val(&self.links[..]) + size_of_val(&self.balls[..]);
-        size_of::<Self>() + self.description.len() + self.hint.len() + self.obstacles_size() + lists
+        let notes = size_of_val(&self.sound.notes[..]);
+        size_of::<Self>() + notes + self.description.len() + self.hint.len() + self.obstacles_size() + lists
     }
 }

@@ -1,5 +1,6 @@
 //! Reads a scene, and says where it is wrong if it is.
 
+use super::advice;
 use super::check::check_format;
 use super::overrides::{Override, PathPart, steps};
 use super::sections::{Run, ball_runs, without};
@@ -51,7 +52,7 @@ impl Source {
         }
     }
 
-    fn text(&self) -> Result<String, String> {
+    pub fn text(&self) -> Result<String, String> {
         match self {
             Self::BuiltIn(name) => find_built_in(name).map(|(_, text)| text.into()),
             Self::File(path) => {
@@ -83,7 +84,7 @@ pub fn parse(text: &str, name: &str, overrides: &[Override]) -> Result<Scene, St
         scene.check()
     };
     grown(scene.clone()).map_err(|refusal| match overrides.iter().rfind(|change| change.concerns(&refusal.key)) {
-        Some(change) => format!("--set {change}: {refusal}"),
+        Some(change) => format!("{change}: {refusal}"),
         None => file.blame(file.line_of(&refusal.key), &refusal),
     })?;
     Ok(scene)
@@ -144,22 +145,25 @@ impl File<'_> {
             ));
         }
         let line = |error: &toml::de::Error| error.span().map(|span| self.line_at(span.start, run));
+        let typed = |error: &toml::de::Error| line(error).and_then(|line| self.text.lines().nth(line - 1));
         let document = toml::Deserializer::parse(piece).map_err(|error| {
             // No key is known yet, so the line itself stands for it.
-            let typed = line(&error).and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
+            let typed = typed(&error).unwrap_or_default();
+            let problem = advice::for_line(typed).unwrap_or_else(|| error.message().into());
             // Characters that cannot be seen, such as a pasted no-break space, are spelt out.
             let visible = |c: char| {
                 if c.is_control() || c.is_whitespace() && c != ' ' { c.escape_default().to_string() } else { c.into() }
             };
             let typed: String = typed.trim().chars().take(60).map(visible).collect();
-            self.blame(line(&error), &Refusal::new(format!("`{typed}`"), error.message()))
+            self.blame(line(&error), &Refusal::new(format!("`{typed}`"), problem))
         })?;
         serde_path_to_error::deserialize(document).map_err(|error| {
             let mut key = steps(&error.path().to_string());
             if let (Some(run), Some(PathPart::Index(index))) = (run, key.get_mut(1)) {
                 *index += run.first;
             }
-            self.blame(line(error.inner()), &Refusal::new(PathPart::join(&key), explain(error.inner().message())))
+            let problem = advice::for_value(&key, error.inner().message(), typed(error.inner()).unwrap_or_default());
+            self.blame(line(error.inner()), &Refusal::new(PathPart::join(&key), problem))
         })
     }
 
@@ -198,32 +202,4 @@ impl File<'_> {
     fn blame(&self, line: Option<usize>, refusal: &Refusal) -> String {
         format!("{}{}: {refusal}", self.name, line.map_or(String::new(), |line| format!(", line {line}")))
     }
-}
-
-/// Puts one of serde's messages in a user's words, and suggests the key that was probably meant.
-pub fn explain(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let suggestion = message.starts_with("unknown").then(|| closest(quoted.next()?, quoted)).flatten();
-    let plain =
-        [("unknown field", "unknown key"), ("missing field", "missing key"), ("unknown variant", "unknown choice")];
-    let types = [
-        ("f64", "a number"),
-        ("u8", "a whole number up to 255"),
-        ("u32", "a whole number, 0 or more"),
-        ("u64", "a whole number, 0 or more"),
-    ];
-    let message = plain.iter().fold(message.to_string(), |text, (from, to)| text.replacen(from, to, 1));
-    let message = types
-        .iter()
-        .fold(message, |text, (from, to)| text.replace(&format!("expected {from}"), &format!("expected {to}")));
-    match suggestion {
-        Some(meant) => format!("{}; did you mean `{meant}`?", message.split(", expected").next().unwrap_or_default()),
-        None => message,
-    }
-}
-
-/// The choice that `typed` is most like, if it is much like any.
-pub fn closest<'a>(typed: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = choices.map(|choice| (strsim::jaro_winkler(&typed.to_lowercase(), choice), choice));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
 }

@@ -1,6 +1,6 @@
 //! Makes random balls, and finds them places apart from each other.
 
-use super::{Ball, Emitter, MassRule, Palette, Scatter, Scene, Span};
+use super::{Ball, Emitter, MassRule, Scatter, Scene, Span, Style};
 use crate::physics::{Clearance, Fixture, Obstacle, Peg, Room};
 use crate::view::Colour;
 use bevy::color::Color;
@@ -10,6 +10,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Gamma, UnitCircle};
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 /// A generator whose numbers are the same on every platform and in every release of `rand`. What that
 /// crate makes of them, such as a shuffle, may change with its release.
@@ -20,9 +21,9 @@ pub fn seeded_rng(seed: u64, purpose: u64) -> SeededRng {
     SeededRng::seed_from_u64(SeededRng::seed_from_u64(seed).random::<u64>() ^ purpose)
 }
 
-impl Palette {
+impl Style {
     /// It takes one number whatever the palette, so that a palette changes nothing but the colours.
-    fn draw(&self, rng: &mut SeededRng) -> Colour {
+    pub(super) fn draw(&self, rng: &mut SeededRng) -> Colour {
         let hue: f32 = rng.random_range(0.0..360.0);
         let own = self.palette.get((hue * 1000.0) as usize % self.palette.len().max(1));
         own.copied().unwrap_or_else(|| Color::hsl(hue, 0.85, 0.6).into())
@@ -65,14 +66,14 @@ impl Scatter {
     }
 
     /// One random ball at `position`.
-    pub fn ball(&self, position: DVec2, palette: &Palette, rng: &mut SeededRng) -> Ball {
+    pub fn ball(&self, position: DVec2, style: &Style, rng: &mut SeededRng) -> Ball {
         let gamma = self.radius_shape.and_then(|shape| Gamma::new(shape, self.radius.middle() / shape).ok());
         let within = |radius: &f64| (self.radius.min..=self.radius.max).contains(radius);
         let drawn = gamma.and_then(|gamma| gamma.sample_iter(&mut *rng).take(20).find(within));
         let radius = drawn.unwrap_or_else(|| self.radius.draw(rng));
         let direction = DVec2::from_array(UnitCircle.sample(rng));
         let velocity = DVec2::new(self.vx.draw(rng), self.vy.draw(rng)) + direction * self.speed.draw(rng);
-        let colour = self.colour.or_else(|| Some(palette.draw(rng)));
+        let colour = self.colour.or_else(|| Some(style.draw(rng)));
         let Self { species, restitution, friction, inertia, .. } = *self;
         Ball {
             position,
@@ -188,6 +189,13 @@ impl Scene {
         }
     }
 
+    /// Gives each ball of a run the colour at its id.
+    pub fn paint(&mut self, colours: Vec<Colour>) {
+        let listed = Arc::make_mut(&mut self.balls);
+        listed.iter_mut().zip(&colours).for_each(|(ball, colour)| ball.colour = Some(*colour));
+        self.view.extra.paint = Arc::new(if colours.len() > listed.len() { colours } else { Vec::new() });
+    }
+
     /// Every ball at the start, in the order of their ids.
     pub fn starting_balls(&self) -> Vec<Ball> {
         let mut balls = self.balls.to_vec();
@@ -198,6 +206,7 @@ impl Scene {
             let mut clearance = self.clearance(corners, balls.iter().map(|ball| (ball.position, ball.radius)));
             scatter.place(self, &mut clearance, &mut seeded_rng(self.seed, purpose), &mut balls);
         }
+        self.view.extra.paint_over(self.balls.len(), &mut balls[self.balls.len()..]);
         balls
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a scene into the world, and reads the present state back as a scene.
 
 use super::obstacles::sync_obstacles;
-use super::{Ball, BallId, LinkStates, Poses, Poured, Scene, present_balls, set_ball, spawn_balls, sync_links};
+use super::{Ball, BallId, Hits, LinkStates, Poses, Poured, Scene, present_balls, set_ball, spawn_balls, sync_links};
 use crate::physics::{AirDensity, SolverMemory, StepReport, limits};
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ pub struct NextId(pub u32);
 pub fn start(world: &mut World) {
     clear_balls(world);
     world.resource_mut::<Scene>().number_parts();
+    world.insert_resource(Hits::default());
     sync_settings(world, None);
     Poses::default().restore(world);
     let balls = world.resource::<Scene>().starting_balls();
@@ -98,7 +99,12 @@ pub fn capture(world: &World) -> Scene {
     // A wall that was moved during a pause has not yet pushed its balls along.
     let corner = bevy::math::DVec2::new(scene.room.width, scene.room.headroom());
     balls.iter_mut().for_each(|(_, ball)| ball.position = ball.position.min(corner));
-    Poses::take(world).write_to(&mut scene);
+    Poses::take(world).write_to(&mut scene, world.resource());
+    world.resource::<Hits>().write_to(&mut scene);
+    // The ids close up, and the paint of the balls that are still to come moves with them.
+    let to_come = scene.view.extra.paint.get(world.resource::<NextId>().0 as usize..).unwrap_or_default();
+    let present = balls.iter().filter_map(|(_, ball)| ball.colour).filter(|_| !to_come.is_empty());
+    scene.view.extra.paint = Arc::new(present.chain(to_come.iter().copied()).collect());
     LinkStates::take(world).write_to(&mut scene, &balls.iter().map(|(id, _)| *id).collect::<Vec<_>>());
     scene.balls = Arc::new(balls.into_iter().map(|(_, ball)| ball).collect());
     // The scatters stay, with no balls of their own, to say what a click adds.

@@ -252,7 +252,7 @@ fn scattered_balls_are_apart_and_clear_of_obstacles() {
 #[test]
 fn the_room_scene_draws_radii_from_its_gamma_distribution() {
     let (recipe, mut rng) = (grown("room", &[]).recipe(), seeded_rng(1, 1));
-    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &Palette::default(), &mut rng).radius).collect();
+    let radii: Vec<_> = (0..20_000).map(|_| recipe.ball(DVec2::ZERO, &Style::default(), &mut rng).radius).collect();
     let moment = |power| radii.iter().map(|radius| (radius - 0.1_f64).powi(power)).sum::<f64>() / 20_000.0;
     // Shape 25 has a standard deviation of a fifth of the mean, and a skewness of 0.4.
     assert!(moment(1).abs() < 5e-4 && (moment(2).sqrt() - 0.02).abs() < 5e-4 && (moment(3) / 8e-6 - 0.4).abs() < 0.1);

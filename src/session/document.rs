@@ -146,6 +146,14 @@ pub fn open(world: &mut World, source: Source, overrides: Vec<Override>) -> Resu
     Ok(())
 }
 
+/// Gives the balls of a scene that has just been opened the colours at their ids.
+pub fn paint(world: &mut World, colours: Vec<crate::view::Colour>) {
+    let mut document = world.resource_mut::<Document>();
+    document.original.paint(colours);
+    let scene = document.pristine();
+    begin_afresh(world, scene, 0);
+}
+
 /// Opens a recovery copy, as work that has yet to be saved.
 pub fn recover(world: &mut World, path: &Path) -> Result<(), String> {
     let original = scene::load(&Source::File(path.into()), &[])?;

@@ -6,7 +6,7 @@ use super::timeline::{self, Action};
 use super::{Selection, SetUp, Timeline, Undo, recovery, run, undo};
 use crate::physics::limits::{self, Limit, Refusal};
 use crate::physics::{BallCollisions, Room, SolverMemory, Velocity};
-use crate::scene::{self, Ball, BallId, Laws, NextId, Part, PartId, Scene};
+use crate::scene::{self, Ball, BallId, Laws, NextId, Part, PartId, Scene, Sound, Style};
 use bevy::prelude::*;
 
 const SPEED_FACTOR: Limit = Limit { min: 1e-6, max: 1e6, unit: "times the present speeds" };
@@ -15,6 +15,8 @@ const SPEED_FACTOR: Limit = Limit { min: 1e-6, max: 1e6, unit: "times the presen
 pub enum Edit {
     Room(Room),
     Laws(Laws),
+    Style(Style),
+    Sound(Sound),
     Things(Changes),
     /// Multiplies every velocity and spin.
     ScaleSpeeds(f64),
@@ -102,6 +104,8 @@ pub fn edit(world: &mut World, edit: Edit) -> Result<(), Refusal> {
             set_up.scene.room = room;
         }
         Edit::Laws(laws) => set_up.scene.physics = laws,
+        Edit::Style(style) => set_up.scene.view.extra = style,
+        Edit::Sound(sound) => set_up.scene.sound = sound,
         Edit::Things(things) if things.is_empty() => return Ok(()),
         Edit::Things(things) => {
             changes = things;

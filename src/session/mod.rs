@@ -21,7 +21,7 @@ mod timeline;
 mod undo;
 mod watch;
 
-pub use document::{Document, Moment, Saving, open, recover, reload_if_changed, reset, save};
+pub use document::{Document, Moment, Saving, open, paint, recover, reload_if_changed, reset, save};
 pub use edit::{Changes, Edit, FreshIds, edit, end_gesture};
 pub use hold::Hold;
 pub use recovery::{Recovery, RecoveryCopy};

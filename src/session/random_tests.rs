@@ -11,7 +11,8 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use std::path::Path;
 
-const SCENES: [&str; 9] = ["room", "stairs", "empty", "gas", "collision", "chaos", "heptagon", "mixed-masses", "race"];
+const SCENES: [&str; 10] =
+    ["rings", "room", "stairs", "empty", "gas", "collision", "chaos", "heptagon", "mixed-masses", "race"];
 
 /// The run, its time, and the set-up.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +41,14 @@ fn random_part(scene: &Scene, balls: &[(scene::BallId, Ball)], rng: &mut SeededR
     };
     let mut listed = Listed::from(obstacle);
     listed.extra.motion = rng.random_bool(0.3).then(|| Motion { spin: 0.5, ..default() });
+    listed.extra.on_hit = rng.random_bool(0.5).then(|| scene::OnHit {
+        remove: rng.random_bool(0.2),
+        grow: rng.random_bool(0.4).then_some(1.2),
+        recolour: rng.random(),
+        copy: rng.random(),
+        vanish_after: rng.random_bool(0.5).then_some(2),
+        ..default()
+    });
     Part::Obstacle(listed)
 }
 

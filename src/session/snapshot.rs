@@ -3,9 +3,10 @@
 use crate::measure::{History, Tally};
 use crate::physics::SolverMemory;
 use crate::scene::{
-    self, BallHistory, BallHistoryData, BallId, BallState, BallStateData, LinkStates, NextId, OwnMaterial, Poses,
+    self, BallHistory, BallHistoryData, BallId, BallState, BallStateData, Hits, LinkStates, NextId, OwnMaterial, Poses,
     Poured, Scene,
 };
+use crate::sound::NotesPlayed;
 use bevy::prelude::*;
 
 pub struct Snapshot {
@@ -19,6 +20,8 @@ pub struct Snapshot {
     memory: SolverMemory,
     next_id: NextId,
     poured: Poured,
+    hits: Hits,
+    notes: NotesPlayed,
     pub tally: Tally,
 }
 
@@ -40,6 +43,8 @@ impl Snapshot {
             memory: world.resource::<SolverMemory>().clone(),
             next_id: *world.resource(),
             poured: world.resource::<Poured>().clone(),
+            hits: world.resource::<Hits>().clone(),
+            notes: world.get_resource().copied().unwrap_or_default(),
             tally: world.resource::<History>().tally,
         }
     }
@@ -54,6 +59,8 @@ impl Snapshot {
         world.insert_resource(self.memory.clone());
         world.insert_resource(self.next_id);
         world.insert_resource(self.poured.clone());
+        world.insert_resource(self.hits.clone());
+        world.insert_resource(self.notes);
         scene::sync_settings(world, None);
         self.poses.restore(world);
         self.links.restore(world);
@@ -71,6 +78,6 @@ impl Snapshot {
     pub fn size(&self) -> usize {
         let lists =
             size_of_val(&self.balls[..]) + size_of_val(&self.materials[..]) + self.poses.size() + self.links.size();
-        size_of::<Self>() + lists + self.memory.heap_size() + self.scene.size()
+        size_of::<Self>() + lists + self.hits.size() + self.memory.heap_size() + self.scene.size()
     }
 }

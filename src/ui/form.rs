@@ -303,6 +303,22 @@ impl Form {
         }
     }
 
+    /// A line of text. It takes effect on Enter, or when it loses the focus.
+    pub fn text(&mut self, ui: &mut Ui, name: &str, tip: &str, value: &mut String) {
+        row(ui, name, tip, |ui| {
+            let id = ui.id().with(name);
+            let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| value.clone());
+            let response = ui.add(egui::TextEdit::singleline(&mut typed).id(id)).on_hover_text(tip);
+            ui.ctx().accesskit_node_builder(id, |node| node.set_label(name));
+            if response.has_focus() {
+                ui.data_mut(|data| data.insert_temp(id, typed));
+            } else if typed != *value && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                *value = typed;
+                self.changed = true;
+            }
+        });
+    }
+
     pub fn switch(&mut self, ui: &mut Ui, name: &str, tip: &str, value: &mut bool) {
         self.changed |= checkbox(ui, name, tip, value);
     }

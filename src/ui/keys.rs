@@ -13,7 +13,7 @@ use bevy::prelude::World;
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
 /// `Ctrl` stands for the platform's command key.
-const LIST: [(&str, &str); 20] = [
+const LIST: [(&str, &str); 21] = [
     ("Space", "play or pause"),
     ("Left, Right", "one step back or on"),
     ("R", "restart"),
@@ -29,6 +29,7 @@ const LIST: [(&str, &str); 20] = [
     ("Delete", "delete it"),
     ("Esc", "stop drawing, or select nothing"),
     ("F", "fit the room"),
+    ("Q", "quiet, or sound again"),
     ("I", "show or hide the instruments"),
     ("H", "hide or show the panels"),
     ("P, V", "take a picture; start or stop a clip"),
@@ -168,6 +169,7 @@ fn plain(key: Key, world: &World) -> Option<Request> {
         Key::ArrowLeft => Request::StepBack,
         Key::R => Request::Restart,
         Key::F => Request::Fit,
+        Key::Q => Request::ToggleMute,
         Key::I => Request::ToggleInstruments,
         Key::H => Request::ToggleAllPanels,
         Key::P => Request::Shoot(Shot::Picture),

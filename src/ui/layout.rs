@@ -91,7 +91,7 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
         panel.resizable(false).frame(theme::panel(ui)).show(ui, |ui| tabs(interface, ui, world, out));
     }
     Panel::bottom("transport").frame(theme::bar(ui)).show(ui, |ui| {
-        interface.transport.show(ui, interface.is_recording, world, out);
+        interface.transport.show(ui, interface.is_recording, interface.settings.muted, world, out);
     });
     if shape == Shape::Wide && interface.instrument.is_some() {
         let width = (0.26 * size.x).clamp(SIDE_WIDTH, 440.0);
@@ -117,7 +117,7 @@ fn embedded(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
         }
     });
     Panel::bottom("transport").frame(theme::bar(ui)).show(ui, |ui| {
-        interface.transport.show(ui, interface.is_recording, world, out);
+        interface.transport.show(ui, interface.is_recording, interface.settings.muted, world, out);
     });
     if interface.instrument.is_some() {
         let panel = match interface.panels.shape {

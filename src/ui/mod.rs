@@ -98,6 +98,7 @@ impl Interface {
         self.handle(world, |own, world, out| own.tools.act(&canvas, &response, world, out));
         // What is drawn over the room comes after the edits, so that it is not a frame behind.
         self.handle(world, |own, world, out| {
+            canvas::show_caption(&canvas, world);
             if !own.panels.are_hidden {
                 canvas::annotate(&canvas, world);
                 own.tools.decorate(ui, &canvas, &response, world, out);

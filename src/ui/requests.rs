@@ -56,6 +56,7 @@ pub enum Request {
     ToggleScenePanel,
     ToggleAllPanels,
     ToggleKeys,
+    ToggleMute,
     TogglePerformance,
     /// Multiplies the size of the text, or without a factor puts it back.
     ScaleText(Option<f32>),
@@ -97,6 +98,7 @@ impl Request {
                 | Seek(_)
                 | SetPlaySpeed(_)
                 | Fit
+                | ToggleMute
                 | ToggleInstruments
                 | Shoot(_)
                 | ChooseFile(Purpose::Export { .. })
@@ -162,7 +164,7 @@ impl Interface {
                 self.notice.check(verdict.map(|()| world.resource_mut::<Playback>().speed = speed));
             }
 
-            Request::SetLook(look) => world.insert_resource(look),
+            Request::SetLook(look) => self.notice.check(look.check().map(|()| world.insert_resource(look))),
             Request::Trace { balls, is_traced } => {
                 self.notice.check(world.resource_mut::<Traces>().choose(&balls, is_traced))
             }
@@ -185,6 +187,7 @@ impl Interface {
                 }
             }
             Request::ToggleKeys => self.keys.is_list_open ^= true,
+            Request::ToggleMute => self.settings.muted ^= true,
             Request::TogglePerformance => self.performance.is_open ^= true,
             Request::ScaleText(factor) => self.settings.scale_text(factor),
             Request::SetSettings(settings) => self.settings = settings,

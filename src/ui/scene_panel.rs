@@ -1,9 +1,10 @@
-//! The Scene tab: what the scene is about, its values and its view.
+//! The Scene tab: what the scene is about, its values, its view and its sound.
 
-use super::form::{Form, section};
+use super::form::{Form, Words, chips, row, section};
 use super::{Request, Requests, parameters, theme};
 use crate::measure::traces::Traces;
-use crate::session::Document;
+use crate::scene::{Counter, NamedList, Note, Scene};
+use crate::session::{Document, Edit};
 use crate::view::{ColourBy, Look};
 use bevy::prelude::World;
 use bevy_egui::egui::{RichText, Ui};
@@ -22,6 +23,7 @@ pub fn show(ui: &mut Ui, state: &mut parameters::State, world: &World, out: &mut
     ui.separator();
     parameters::show(ui, state, world, out);
     section(ui, "View", false, |ui| view(ui, world, out));
+    section(ui, "Sound", false, |ui| sound(ui, world, out));
     ui.separator();
     let reset =
         ui.button("Reset to the scene's values").on_hover_text("Go back to the scene as it was opened or saved");
@@ -43,10 +45,61 @@ fn view(ui: &mut Ui, world: &World, out: &mut Requests) {
         form.switch(left, "Centre of mass", "A cross at the centre of mass of all balls", &mut look.centre_of_mass);
         form.switch(right, "Metre grid", "Lines 1 m apart, or 10 m or more from afar", &mut look.grid);
         form.switch(right, "Search grid", "The cells in which the physics looks for neighbours", &mut look.cells);
+        form.switch(right, "Border", "Without it, a clip's background runs to its edges", &mut look.border);
     });
-    out.send_if(form.changed, Request::SetLook(look));
+    if look.trails {
+        let length = Words("Trail length", "s", "How long a trail lasts. In a crowd they are shorter.");
+        form.log_slider(ui, length, &mut look.trail_seconds, 0.1..=20.0);
+        form.slider(ui, Words("Trail width", "", "As a share of its ball's"), &mut look.trail_width, 0.0..=1.0);
+    }
+    form.slider(ui, Words("Glow", "", "The light around balls and impacts"), &mut look.glow, 0.0..=1.0);
+    row(ui, "Background", "Of the room", |ui| {
+        form.changed |= ui.color_edit_button_srgb(&mut look.background.0).changed()
+    });
+    if form.submit(out) {
+        out.send(Request::SetLook(look));
+    }
+    caption(ui, world, out);
     if !world.resource::<Traces>().is_empty() {
         let wipe = ui.button("Wipe the traces").on_hover_text("Clear the lasting traces of this run and earlier ones");
         out.send_if(wipe.clicked(), Request::WipeTraces);
+    }
+}
+
+fn caption(ui: &mut Ui, world: &World, out: &mut Requests) {
+    let mut form = Form::default();
+    let mut style = world.resource::<Scene>().view.extra.clone();
+    form.text(ui, "Caption", "Words over the room, in pictures and clips too", &mut style.caption);
+    let counters = [
+        (Counter::None, "none", "no number under the caption"),
+        (Counter::Balls, "balls", "the balls in the room"),
+        (Counter::Hits, "hits", "the hits on obstacles that have rules"),
+        (Counter::Left, "left", "the obstacles that have yet to vanish"),
+        (Counter::Time, "time", "the simulated time"),
+    ];
+    form.choice(ui, "Counter", &mut style.counter, &counters);
+    if form.submit(out) {
+        out.send(Request::Edit(Edit::Style(style)));
+    }
+}
+
+fn sound(ui: &mut Ui, world: &World, out: &mut Requests) {
+    let mut form = Form::default();
+    let mut sound = world.resource::<Scene>().sound.clone();
+    let names = || Note::LISTS.iter().map(|(name, _)| *name);
+    let is_playing = |name| Note::list(name).is_ok_and(|notes| notes == sound.notes);
+    let chosen = chips(ui, names().map(|name| (name, "What each impact plays", is_playing(name))));
+    let mut melody = sound.notes.iter().map(|note| String::from(*note)).collect::<Vec<_>>().join(" ");
+    form.text(ui, "Notes", "Each impact plays the next, such as C4 E4 G4 Bb4", &mut melody);
+    if form.changed || chosen.is_some() {
+        form.changed = true;
+        match Note::list(chosen.and_then(|place| names().nth(place)).unwrap_or(&melody)) {
+            Ok(notes) => sound.notes = notes,
+            Err(problem) => form.problem = Some(format!("Notes: {problem}")),
+        }
+    }
+    form.slider(ui, Words("Volume", "", "Of this scene, in clips too"), &mut sound.volume, 0.0..=1.0);
+    if form.submit(out) {
+        out.send(Request::Edit(Edit::Sound(sound)));
     }
 }

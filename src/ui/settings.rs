@@ -5,6 +5,7 @@ use super::form::{Form, row};
 use super::recording::Shot;
 use super::{Request, Requests, icons, keys};
 use crate::platform::{self, Output};
+use crate::sound::Loudspeaker;
 use crate::view::Decor;
 use bevy::prelude::{DetectChangesMut, World};
 use bevy_egui::egui::{self, Key, Ui, vec2};
@@ -28,6 +29,7 @@ pub struct Settings {
     pub text_size: f32,
     pub projector: bool,
     pub glows: bool,
+    pub muted: bool,
     /// Where the user last chose a file.
     pub folder: Option<PathBuf>,
     /// When the latest recovery copy that has been offered was written, in ms since 1970.
@@ -43,6 +45,7 @@ impl Default for Settings {
             text_size: 1.0,
             projector: false,
             glows: true,
+            muted: false,
             folder: None,
             last_offer: 0,
             site: String::new(),
@@ -81,6 +84,9 @@ impl Settings {
         let zoom = wanted.min((screen / LEAST_SIZE).min_elem().max(1.0));
         if (zoom - ctx.zoom_factor()).abs() > 0.01 {
             ctx.set_zoom_factor(zoom);
+        }
+        if let Some(mut loudspeaker) = world.get_resource_mut::<Loudspeaker>() {
+            loudspeaker.is_muted = self.muted;
         }
         if let Some(mut decor) = world.get_resource_mut::<Decor>() {
             decor.set_if_neq(Decor { is_light: self.light, glows: self.glows, line_scale: ctx.pixels_per_point() });

@@ -23,7 +23,7 @@ pub struct Transport {
 }
 
 impl Transport {
-    pub fn show(&mut self, ui: &mut Ui, is_recording: bool, world: &World, out: &mut Requests) {
+    pub fn show(&mut self, ui: &mut Ui, is_recording: bool, is_muted: bool, world: &World, out: &mut Requests) {
         let (playback, width) = (world.resource::<Playback>(), ui.available_width());
         let row = egui::vec2(width, icons::SIDE);
         ui.allocate_ui_with_layout(row, egui::Layout::left_to_right(egui::Align::Center), |ui| {
@@ -47,6 +47,12 @@ impl Transport {
                 if width > CAMERA_WIDTH || is_recording {
                     camera(ui, is_recording, out);
                 }
+                let (icon, name) =
+                    if is_muted { (icons::SPEAKER_SLASH, "Unmute") } else { (icons::SPEAKER_HIGH, "Mute") };
+                out.send_if(
+                    icons::button(ui, icon, name, "The sound of the impacts (Q)").clicked(),
+                    Request::ToggleMute,
+                );
                 play_speed(ui, playback.speed, width > SLIDER_WIDTH, out);
                 self.timeline(ui, world, out);
             });

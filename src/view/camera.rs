@@ -34,6 +34,11 @@ impl Default for RoomCamera {
 }
 
 impl RoomCamera {
+    /// One that leaves no margin around the room.
+    pub fn without_margin() -> Self {
+        Self { zoom: 1.0 / FILL, ..default() }
+    }
+
     /// Pixels to a metre, on a target of `size` pixels.
     pub fn scale(&self, room: &Room, size: Vec2) -> f64 {
         ((self.area.size() * size).max(Vec2::ONE).as_dvec2() / room.size()).min_element() * FILL * self.zoom
@@ -52,9 +57,14 @@ impl RoomCamera {
     }
 }
 
-/// Changes the colour around the room with the theme. Until then, an app's own choice stays.
-pub(super) fn paint_surround(mut cameras: Query<&mut Camera, With<RoomCamera>>, decor: Res<Decor>, look: Res<Look>) {
-    if decor.is_light || decor.is_changed() && !decor.is_added() {
+/// Changes the colour around the room with the theme and the border. Until then, an app's own choice stays.
+pub(super) fn paint_surround(
+    mut cameras: Query<&mut Camera, With<RoomCamera>>,
+    (decor, look): (Res<Decor>, Res<Look>),
+    mut has_taken_over: Local<bool>,
+) {
+    *has_taken_over |= decor.is_light || !look.border || decor.is_changed() && !decor.is_added();
+    if *has_taken_over {
         let [red, green, blue, _] = decor.inks(&look).surround;
         cameras.iter_mut().for_each(|mut camera| camera.clear_color = Color::srgb_u8(red, green, blue).into());
     }

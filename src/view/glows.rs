@@ -1,4 +1,4 @@
-//! Halos around the balls, and flashes where they hit. A crowd has neither.
+//! Halos around the balls, and flashes where they hit. A crowd has neither, unless the scene asks for glow.
 
 use super::layer::{Layers, Shape};
 use super::{Colour, ColourBy, Decor, Look, SelfDrawn};
@@ -6,6 +6,9 @@ use crate::physics::{Impact, Playback, Position, Radius, Room, STEP, SolverMemor
 use bevy::prelude::*;
 
 const MOST_BALLS: usize = 100;
+const MOST_BALLS_IF_ASKED: usize = 20_000;
+/// The glow of a scene that states none, for a viewer who likes some.
+const USUAL_GLOW: f64 = 0.3;
 const MOST_FLASHES: usize = 60;
 /// How long a flash lasts, s.
 const LIFE: f64 = 0.3;
@@ -16,15 +19,24 @@ const BRISK_CROSSING: f64 = 4.0;
 #[derive(Resource, Default)]
 pub struct Flashes(Vec<(Impact, f32)>);
 
+/// The strength of the glow in a scene of `balls` balls, from 0 to 1.
+fn glow(decor: &Decor, look: &Look, balls: usize) -> f64 {
+    match balls {
+        ..=MOST_BALLS_IF_ASKED if look.glow > 0.0 => look.glow.min(1.0),
+        ..=MOST_BALLS if decor.glows => USUAL_GLOW,
+        _ => 0.0,
+    }
+}
+
 pub fn note_flashes(
     radii: Query<&Radius>,
-    (decor, memory): (Res<Decor>, Res<SolverMemory>),
+    (decor, look, memory): (Res<Decor>, Res<Look>, Res<SolverMemory>),
     mut impacts: MessageReader<Impact>,
     mut flashes: ResMut<Flashes>,
 ) {
     let step_start = memory.time() - STEP;
     flashes.0.retain(|(impact, _)| (step_start - LIFE..step_start).contains(&impact.time));
-    if decor.glows && radii.iter().len() <= MOST_BALLS {
+    if glow(&decor, &look, radii.iter().len()) > 0.0 {
         let room_for = MOST_FLASHES.saturating_sub(flashes.0.len());
         let sized = impacts.read().filter_map(|impact| {
             let smallest = impact.balls().filter_map(|(ball, _)| radii.get(ball).ok()).map(|radius| radius.0 as f32);
@@ -43,7 +55,8 @@ pub fn draw_glows(
     (memory, playback): (Res<SolverMemory>, Res<Playback>),
     mut layers: ResMut<Layers>,
 ) {
-    if !decor.glows || balls.iter().len() > MOST_BALLS {
+    let glow = glow(&decor, &look, balls.iter().len());
+    if glow == 0.0 {
         return;
     }
     let inks = decor.inks(&look);
@@ -51,8 +64,9 @@ pub fn draw_glows(
     if look.colour_by == ColourBy::Own && !inks.is_on_light {
         layers.glows.extend(balls.iter().map(|(position, spin, track, radius, colour)| {
             let [red, green, blue] = colour.copied().unwrap_or_default().0;
-            let reach = radius.0 + (2.5 * radius.0).min(0.025 * room_size);
-            Shape::glow(track.shown(position, spin, playback.progress()).0, reach as f32, [red, green, blue, 70])
+            let reach = radius.0 + (2.5 * radius.0).min(0.025 * room_size) * (1.0 - USUAL_GLOW + glow);
+            let ink = [red, green, blue, (240.0 * glow) as u8];
+            Shape::glow(track.shown(position, spin, playback.progress()).0, reach as f32, ink)
         }));
     }
 

@@ -86,6 +86,11 @@ impl Default for Decor {
 
 impl Decor {
     pub fn inks(&self, look: &Look) -> Inks {
+        let inks = self.inks_within_border(look);
+        if look.border { inks } else { Inks { surround: inks.background, ..inks } }
+    }
+
+    fn inks_within_border(&self, look: &Look) -> Inks {
         let theme = if self.is_light { ON_LIGHT } else { ON_DARK };
         if look.background == Look::default().background {
             return theme;

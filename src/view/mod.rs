@@ -14,7 +14,7 @@ mod trails;
 
 pub use camera::RoomCamera;
 pub use inks::Decor;
-pub use look::{Colour, ColourBy, Look};
+pub use look::{Colour, ColourBy, DrawnWidth, Look};
 #[cfg(feature = "app")]
 pub use {
     balls::{ColourScale, SCALE},
@@ -54,8 +54,8 @@ impl Plugin for ViewPlugin {
             camera::frame_room,
             camera::paint_surround,
             scenery::draw_scenery,
-            obstacles::draw_obstacles,
             trails::draw_trails,
+            obstacles::draw_obstacles,
             links::draw_links,
             glows::draw_glows,
             balls::draw_balls,
@@ -64,7 +64,7 @@ impl Plugin for ViewPlugin {
         );
         let after_steps = Drawing.after(Interpolation);
         app.add_plugins(layer::plugin)
-            .register_type::<(Colour, Look, RoomCamera, SelfDrawn, HiddenRoom)>()
+            .register_type::<(Colour, DrawnWidth, Look, RoomCamera, SelfDrawn, HiddenRoom)>()
             .init_resource::<Look>()
             .init_resource::<Decor>()
             .init_resource::<balls::ColourScale>()
@@ -72,7 +72,7 @@ impl Plugin for ViewPlugin {
             .init_resource::<trails::Trails>()
             .add_systems(PhysicsStep, (trails::extend_trails, glows::note_flashes).in_set(PhysicsSet::After))
             .add_systems(PostUpdate, drawing.chain().in_set(Drawing))
-            .configure_sets(PostUpdate, BehindBalls.after(scenery::draw_scenery).before(obstacles::draw_obstacles))
+            .configure_sets(PostUpdate, BehindBalls.after(scenery::draw_scenery).before(trails::draw_trails))
             .configure_sets(
                 PostUpdate,
                 after_steps.before(TransformSystems::Propagate).before(CameraUpdateSystems).before(AssetEventSystems),

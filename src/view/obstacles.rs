@@ -1,7 +1,7 @@
 //! The obstacles, where they are at the present moment.
 
 use super::layer::{Layers, Shape};
-use super::{Decor, Look, SelfDrawn};
+use super::{Colour, Decor, DrawnWidth, Look, SelfDrawn};
 use crate::physics::{Fixture, Fixtures, Obstacle, Outline, Placement, Playback, Room, STEP, SolverMemory, Stairs};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -16,9 +16,27 @@ const CHORDS: f64 = 220.0;
 /// Marks on a turning circle, and across the room on a belt.
 const MARKS: f64 = 24.0;
 
+/// What an obstacle's lines are drawn with.
+#[derive(Clone, Copy)]
+struct Pen {
+    ink: [u8; 4],
+    /// m. Without one, they are equally thin at any zoom.
+    width: Option<f32>,
+}
+
+impl Pen {
+    fn line(self, from: Vec2, to: Vec2) -> Shape {
+        match self.width {
+            Some(width) if width > 0.0 => Shape::capsule(from, to, width / 2.0, self.ink),
+            _ => Shape::line(from, to, LINE_WIDTH, self.ink),
+        }
+    }
+}
+
 pub fn draw_obstacles(
     fixtures: Fixtures,
     self_drawn: Query<(), With<SelfDrawn>>,
+    styles: Query<(Option<&Colour>, Option<&DrawnWidth>)>,
     (room, memory, playback): (Res<Room>, Res<SolverMemory>, Res<Playback>),
     (decor, look): (Res<Decor>, Res<Look>),
     mut layers: ResMut<Layers>,
@@ -28,16 +46,21 @@ pub fn draw_obstacles(
     let now = memory.time() - (1.0 - playback.progress()) * STEP;
     for (fixture, pose) in fixtures.valid().filter(|(fixture, _)| !self_drawn.contains(fixture.entity)) {
         let fixture = Fixture { placement: pose.shown(playback.progress()), ..fixture };
-        let colour = match fixture {
-            Fixture { is_sensor: true, .. } => SENSOR,
-            Fixture { motion: None, belt: 0.0, .. } => inks.fixed,
-            _ => inks.driven,
+        let (own_colour, width) = styles.get(fixture.entity).unwrap_or_default();
+        let is_still = fixture.motion.is_none() && fixture.belt == 0.0;
+        let ink = match own_colour {
+            Some(&Colour([red, green, blue])) => [red, green, blue, 255],
+            None if fixture.is_sensor => SENSOR,
+            None if is_still => inks.fixed,
+            None => inks.driven,
         };
+        let pen = Pen { ink, width: width.map(|width| width.0 as f32) };
         match &fixture.obstacle {
-            Obstacle::Stairs(stairs) if colour == inks.fixed && fixture.placement == Placement::IDENTITY => {
-                fill_stairs(shapes, stairs, super::scenery::drawn_size(&room), [inks.solid, colour]);
+            Obstacle::Stairs(stairs) if is_still && !fixture.is_sensor && fixture.placement == Placement::IDENTITY => {
+                let inside = own_colour.map_or(inks.solid, |colour| inks.faded(*colour, 0.35));
+                fill_stairs(shapes, stairs, super::scenery::drawn_size(&room), inside, pen);
             }
-            _ => fixture.outline().for_each(|part| draw_outline(shapes, part, colour)),
+            _ => fixture.outline().for_each(|part| draw_outline(shapes, part, pen)),
         }
         let turns = fixture.motion.is_some_and(|motion| motion.spin != 0.0 || motion.swing != 0.0);
         if fixture.belt != 0.0 || turns {
@@ -48,20 +71,16 @@ pub fn draw_obstacles(
     }
 }
 
-fn draw_outline(shapes: &mut Vec<Shape>, part: Outline, colour: [u8; 4]) {
+fn draw_outline(shapes: &mut Vec<Shape>, part: Outline, pen: Pen) {
     match part {
-        Outline::Line { from, to, radius: 0.0 } => {
-            shapes.push(Shape::line(from.as_vec2(), to.as_vec2(), LINE_WIDTH, colour))
-        }
+        Outline::Line { from, to, radius: 0.0 } => shapes.push(pen.line(from.as_vec2(), to.as_vec2())),
         Outline::Line { from, to, radius } => {
-            shapes.push(Shape::capsule(from.as_vec2(), to.as_vec2(), radius as f32, colour))
+            shapes.push(Shape::capsule(from.as_vec2(), to.as_vec2(), radius as f32, pen.ink))
         }
         Outline::Arc(arc) => {
             let chords = (CHORDS * arc.angle / TAU).ceil().max(8.0);
             let corner = |chord: u32| arc.point(arc.angle * f64::from(chord) / chords).as_vec2();
-            shapes.extend(
-                (0..chords as u32).map(|chord| Shape::line(corner(chord), corner(chord + 1), LINE_WIDTH, colour)),
-            );
+            shapes.extend((0..chords as u32).map(|chord| pen.line(corner(chord), corner(chord + 1))));
         }
     }
 }
@@ -92,7 +111,7 @@ fn draw_marks(shapes: &mut Vec<Shape>, part: Outline, fixture: &Fixture, now: f6
     }
 }
 
-fn fill_stairs(shapes: &mut Vec<Shape>, stairs: &Stairs, room_size: Vec2, [inside, edge]: [[u8; 4]; 2]) {
+fn fill_stairs(shapes: &mut Vec<Shape>, stairs: &Stairs, room_size: Vec2, inside: [u8; 4], pen: Pen) {
     let in_room = |point: DVec2| point.as_vec2().clamp(Vec2::ZERO, room_size);
     let steps = stairs.steps_above_floor();
     let top_left = |step| in_room(stairs.tread(step));
@@ -100,6 +119,6 @@ fn fill_stairs(shapes: &mut Vec<Shape>, stairs: &Stairs, room_size: Vec2, [insid
     for step in (0..steps).filter(|step| top_left(*step).x < top_left(step + 1).x) {
         let nose = top_left(step).with_x(top_left(step + 1).x);
         let foot = if step + 1 == steps { nose.with_y(0.0) } else { top_left(step + 1) };
-        shapes.extend([top_left(step), foot].map(|end| Shape::line(end, nose, 2.0, edge)));
+        shapes.extend([top_left(step), foot].map(|end| pen.line(end, nose)));
     }
 }

@@ -27,7 +27,7 @@ pub fn draw_scenery(
 ) {
     let shapes = &mut layers.behind;
     let size = drawn_size(&room);
-    let shows_room = hidden.is_none() && no_walls.is_none();
+    let shows_room = look.border && hidden.is_none() && no_walls.is_none();
     let inks = decor.inks(&look);
     if shows_room {
         let wall = WALL * room.size().max_element() as f32;

@@ -10,7 +10,6 @@ use std::collections::VecDeque;
 /// Points in all trails together. The more balls there are, the shorter each trail is.
 const MOST_POINTS: usize = 30_000;
 const SHORTEST: usize = 8;
-const LONGEST: usize = 150;
 
 /// Where each ball has been, and when, s.
 #[derive(Resource, Default)]
@@ -32,7 +31,8 @@ pub fn extend_trails(
         return impacts.clear();
     }
     let (count, now) = (balls.iter().len().max(1), memory.time());
-    let steps = (MOST_POINTS / count).clamp(SHORTEST, LONGEST);
+    let affordable = (MOST_POINTS / count).max(SHORTEST);
+    let steps = affordable.min((look.trail_seconds / STEP).round() as usize).max(1);
     *life = steps as f64 * STEP;
     points.retain(|ball, _| balls.contains(*ball));
     if points.len() < count.min(MOST_POINTS / SHORTEST) {
@@ -41,7 +41,7 @@ pub fn extend_trails(
         }
     }
     // In a crowd the trails are too small for their corners to show.
-    for impact in impacts.read().filter(|_| steps > SHORTEST) {
+    for impact in impacts.read().filter(|_| affordable > SHORTEST) {
         for (ball, outwards) in impact.balls() {
             if let (Some(trail), Ok((_, _, radius, ..))) = (points.get_mut(&ball), balls.get(ball)) {
                 trail.push_back(((impact.point + outwards * radius.0).as_vec2(), impact.time));
@@ -57,14 +57,14 @@ pub fn extend_trails(
             trail.retain(|(_, time)| *time > now - STEP * 0.999_999);
         }
         trail.push_back((position.as_vec2(), now));
-        while trail.len() > 2 * steps || trail[0].1 < now - *life {
+        while trail.len() > 2 * steps.max(SHORTEST) || trail[0].1 < now - *life {
             trail.pop_front();
         }
     }
 }
 
 pub fn draw_trails(
-    balls: Query<(&Position, &Spin, &Track, Option<&Colour>)>,
+    balls: Query<(&Position, &Spin, &Track, &Radius, Option<&Colour>)>,
     (trails, look, decor): (Res<Trails>, Res<Look>, Res<Decor>),
     (memory, playback): (Res<SolverMemory>, Res<Playback>),
     mut layers: ResMut<Layers>,
@@ -73,13 +73,20 @@ pub fn draw_trails(
     let inks = decor.inks(&look);
     let width = if trails.points.len() <= 100 { 3.5 } else { 1.0 };
     for (ball, trail) in trails.points.iter().filter(|_| look.trails) {
-        let Ok((position, spin, track, colour)) = balls.get(*ball) else { continue };
+        let Ok((position, spin, track, radius, colour)) = balls.get(*ball) else { continue };
         let mut to = track.shown(position, spin, playback.progress()).0;
+        let first = layers.behind.len();
         for &(from, time) in trail.iter().rev().filter(|(_, time)| *time < now) {
             let strength = (1.0 - (now - time) / trails.life).max(0.0) as f32;
             let ink = inks.faded(colour.copied().unwrap_or_default(), 0.8 * strength);
-            layers.behind.push(Shape::line(from, to, 1.0_f32.lerp(width, strength), ink));
+            let half_width = (look.trail_width * radius.0) as f32 * strength;
+            layers.behind.push(match half_width > 0.0 {
+                true => Shape::capsule(from, to, half_width, ink),
+                false => Shape::line(from, to, 1.0_f32.lerp(width, strength), ink),
+            });
             to = from;
         }
+        // The newer part lies over the older.
+        layers.behind[first..].reverse();
     }
 }

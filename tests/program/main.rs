@@ -1,7 +1,14 @@
 //! The `carom` program, run as a user runs it.
 
+mod messages;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod record;
 mod run;
+mod screen;
+#[cfg(target_os = "linux")]
+mod sound;
+mod sweep;
 mod view;
 mod window;
 
@@ -13,6 +20,8 @@ use std::process::{Command, Output};
 fn carom(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // It plays only to a sound server that a test has started there.
+    command.env("PULSE_SERVER", format!("unix:{}", folder.join("sound").display()));
     // The window keeps its settings and its recovery copies there, and not among the user's own.
     command.env("XDG_CONFIG_HOME", folder.join("config")).env("XDG_DATA_HOME", folder.join("data"));
     command
@@ -44,6 +53,14 @@ fn leave_out(what: &str, why: &str) {
     assert!(std::env::var_os("CAROM_ALL_TESTS").is_none(), "{what} could not run: {why}");
     // Past the harness, which would swallow it.
     std::io::stderr().write_all(format!("\nLeft out {what}: {why}.\n").as_bytes()).unwrap();
+}
+
+fn column(table: &str, index: usize) -> Vec<&str> {
+    table.lines().skip(1).map(|row| row.split(',').nth(index).unwrap()).collect()
+}
+
+fn numbers(table: &str, index: usize) -> Vec<f64> {
+    column(table, index).into_iter().map(|cell| cell.parse().unwrap()).collect()
 }
 
 fn files_in(folder: &Path) -> Vec<String> {

@@ -75,3 +75,78 @@ fn a_missing_ffmpeg_is_explained() {
     fails(carom(folder.path(), "record room --seconds 1 -o a.mp4").env("PATH", ""), "MP4 needs ffmpeg");
     assert!(files_in(folder.path()).is_empty());
 }
+
+/// Records with a script in place of ffmpeg, in which `real` runs the true one.
+#[cfg(unix)]
+fn record_through(script: &str) -> (TempDir, Command) {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, path) = (tempdir().unwrap(), std::env::var("PATH").unwrap());
+    fs::create_dir(folder.path().join("bin")).unwrap();
+    let stand_in = folder.path().join("bin/ffmpeg");
+    fs::write(&stand_in, format!("#!/bin/sh\nPATH=${{PATH#*:}}\nreal() {{ ffmpeg \"$@\"; }}\n{script}\n")).unwrap();
+    fs::set_permissions(&stand_in, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = carom(folder.path(), "record throw --size 64x64 --seconds 0.2 -o a.mp4");
+    command.env("PATH", format!("{}:{path}", folder.path().join("bin").display()));
+    (folder, command)
+}
+
+#[test]
+#[cfg(unix)]
+fn only_an_error_of_ffmpegs_own_costs_the_clip() {
+    let Some(_) = record("--seconds 0.1 -o a.mp4") else { return };
+    let (folder, mut command) = record_through("echo 'ffmpeg: libtinfo.so.6: no version information' >&2; real \"$@\"");
+    succeeds(&mut command);
+    assert_eq!(files_in(folder.path()), ["a.mp4", "bin"]);
+    for (script, message) in [
+        ("real \"$@\"; echo '[error] Error closing file: No space left on device' >&2", "No space left"),
+        ("real \"$@\" | grep -v x264", "has no libx264"),
+    ] {
+        let (folder, mut command) = record_through(script);
+        fails(&mut command, message);
+        assert_eq!(files_in(folder.path()), ["bin"]);
+    }
+}
+
+#[test]
+fn the_first_sound_of_an_mp4_comes_with_the_first_impact() {
+    for speed in [7.0, 9.3, 11.0] {
+        let arguments = format!("--seconds 1.5 --fps 10 --sound --set balls.velocity=[{speed},0] -o a.mp4");
+        let Some(folder) = record(&arguments) else { return };
+        let decode = "-v error -i a.mp4 -f f32le -ar 48000 -".split(' ');
+        let bytes = Command::new("ffmpeg").current_dir(&folder).args(decode).output().unwrap().stdout;
+        let heard = bytes.as_chunks().0.iter().position(|sample| f32::from_le_bytes(*sample).abs() > 0.003).unwrap();
+        assert!((heard as f64 / 48e3 - 8.5 / speed).abs() < 0.005, "{heard}");
+        assert_eq!(files_in(folder.path()), ["a.mp4", "s.toml"]);
+    }
+}
+
+#[test]
+fn painted_balls_come_to_rest_as_the_picture_even_if_poured() {
+    let Some(folder) = record("--seconds 0 -o a.png") else { return };
+    let scene = "room = { width = 4, height = 4 }\nview.border = false
+physics = { floor_restitution = 0, ball_restitution = 0.2, wall_restitution = 0.2, friction = 0.1 }
+scatter = [{ count = 100, y = [0, 2.5] }]
+emitters = [{ position = [2, 3.8], width = 3, rate = 60, limit = 100 }]";
+    fs::write(folder.path().join("s.toml"), scene).unwrap();
+    let halves = image::RgbImage::from_fn(90, 60, |x, _| if x < 45 { [255, 0, 0] } else { [0, 255, 0] }.into());
+    halves.save(folder.path().join("flag.jpg")).unwrap();
+    succeeds(&mut carom(folder.path(), "record s.toml --size 200x200 --seconds 20 --paint flag.jpg -o a.png"));
+    let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
+    let columns_of = |own: usize| {
+        let pure = picture.enumerate_pixels().filter(|(.., pixel)| pixel[own] > 170 && pixel[1 - own] < 90);
+        pure.map(|(x, ..)| x).collect::<Vec<_>>()
+    };
+    let [red, green] = [0, 1].map(columns_of);
+    assert!(red.len() > 3000 && red.iter().all(|x| *x < 106) && green.len() > 3000 && green.iter().all(|x| *x > 94));
+    fails(&mut carom(folder.path(), "record s.toml --seconds 1 --paint a.png -o a.png"), "would overwrite the picture");
+}
+
+#[test]
+fn a_caption_is_drawn_over_a_background_that_runs_to_the_edges() {
+    let style = "--set view.border=false --set view.background=navy --set view.caption=Hello";
+    let Some(folder) = record(&format!("--seconds 0 {style} -o a.png")) else { return };
+    let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
+    assert!([picture[(0, 0)], picture[(199, 199)]].iter().all(|pixel| pixel.0 == [0, 0, 128]));
+    let letters: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel[1] > 150).collect();
+    assert!(letters.len() > 20 && letters.iter().all(|(x, y, _)| x.abs_diff(100) < 20 && *y < 35));
+}

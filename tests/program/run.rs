@@ -5,10 +5,6 @@ use std::fs;
 use std::process::Stdio;
 use tempfile::tempdir;
 
-fn column(table: &str, index: usize) -> Vec<&str> {
-    table.lines().skip(1).map(|row| row.split(',').nth(index).unwrap()).collect()
-}
-
 #[test]
 fn a_printed_scene_runs_like_the_built_in_one() {
     let folder = tempdir().unwrap();
@@ -17,18 +13,51 @@ fn a_printed_scene_runs_like_the_built_in_one() {
         fs::write(folder.path().join("my scène.toml"), succeeds(carom(folder.path(), "scenes").arg(name))).unwrap();
         let [file, built_in] =
             ["my scène.toml", name].map(|scene| succeeds(carom(folder.path(), "run --seconds 0.5 --csv -").arg(scene)));
-        assert!(file == built_in && file.starts_with("time,id,x,y,vx,vy,spin,radius,mass\n0.5,0,"), "{name}");
+        let rows = file.strip_prefix("time,id,x,y,vx,vy,spin,radius,mass\n").unwrap();
+        assert!(file == built_in && rows.starts_with("0.5,0,") != (name == "empty"), "{name}");
     }
 }
 
 #[test]
-fn samples_fall_on_the_nearest_steps_and_change_nothing() {
+fn samples_fall_at_the_times_asked_for_and_change_nothing() {
     let run = |options: &str| succeeds(&mut carom(Path::new("."), &format!("run throw --csv - {options}")));
     assert_eq!(column(&run("--seconds 1.1 --every 0.25"), 0), ["0", "0.25", "0.5", "0.75", "1"]);
-    assert_eq!(column(&run("--seconds 0.1 --every 0.04"), 0), ["0", "0.03333333333333333", "0.08333333333333333"]);
-    assert_eq!(column(&run("--seconds 0.5 --every 1e-9"), 0).len(), 31);
+    assert_eq!(column(&run("--seconds 0.1 --every 0.04"), 0), ["0", "0.04", "0.08"]);
+    assert_eq!(column(&run("--seconds 30 --every 0.01"), 0).len(), 3001);
+    assert_eq!(column(&run("--seconds 0.105 --every 0.035"), 0), ["0", "0.035", "0.07", "0.105"]);
     assert_eq!(run("--seconds 0").lines().nth(1), Some("0,0,1,4,3,5,0,0.24,1"));
     assert_eq!(run("--seconds 3 --every 1/60").lines().last(), run("--seconds 3").lines().last());
+    for scene in ["many-balls --set scatter.count=300", "gas --set scatter.count=6000", "chaos"] {
+        let run = |options| succeeds(&mut carom(Path::new("."), &format!("run {scene} --seconds 1 --csv - {options}")));
+        let (sampled, plain) = (run("--every 0.04"), run(""));
+        assert!(sampled.ends_with(plain.split_once('\n').unwrap().1), "{scene}");
+    }
+}
+
+#[test]
+fn samples_between_steps_lie_on_the_true_paths() {
+    let folder = tempdir().unwrap();
+    let sampled = |scene: &str| {
+        fs::write(folder.path().join("s.toml"), scene).unwrap();
+        let table = succeeds(&mut carom(folder.path(), "run s.toml --seconds 1 --every 0.001 --csv -"));
+        let [times, xs, ys, vxs, vys] = [0, 2, 3, 4, 5].map(|index| numbers(&table, index));
+        assert_eq!(times.len(), 1001);
+        (0..times.len()).map(|row| [times[row], xs[row], ys[row], vxs[row], vys[row]]).collect::<Vec<_>>()
+    };
+    let landing = (2.0_f64 / 9.81).sqrt();
+    for [t, _, y, _, vy] in sampled("physics.floor_restitution = 1\nballs = [{ position = [6, 1.25] }]") {
+        let from_top = if t < landing { t } else { t - 2.0 * landing };
+        assert!((y - 1.25 + 9.81 * from_top * from_top / 2.0).abs() < 1e-12 && (vy + 9.81 * from_top).abs() < 1e-12);
+    }
+    let pendulum = "balls = [{ position = [7, 5] }]\nlinks = [{ kind = \"rod\", from = 0, to = [6, 5] }]";
+    for [_, x, y, vx, vy] in sampled(pendulum) {
+        let energy = (vx * vx + vy * vy) / 2.0 + 9.81 * (y - 5.0);
+        assert!(((x - 6.0).hypot(y - 5.0) - 1.0).abs() < 1e-5 && energy.abs() < 1e-3, "{energy}");
+    }
+    let terminal = (2.0 * 9.81 / (0.47 * 20.0 * std::f64::consts::PI * 0.0625)).sqrt();
+    for [t, .., vy] in sampled("physics.air_density = 20\nballs = [{ position = [6, 7] }]") {
+        assert!((vy + terminal * (9.81 * t / terminal).tanh()).abs() < 1e-4);
+    }
 }
 
 #[test]
@@ -112,25 +141,6 @@ fn a_closed_pipe_ends_the_run_in_silence() {
 fn a_full_disk_and_a_missing_display_are_explained() {
     fails(&mut carom(Path::new("."), "run gas --seconds 1 --csv /dev/full"), "cannot write /dev/full: No space left");
     fails(&mut carom(Path::new("."), ""), "no display to open a window on, but `carom run");
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_leaves_the_old_file_and_nothing_else() {
-    let folder = tempdir().unwrap();
-    fs::write(folder.path().join("old.csv"), "precious").unwrap();
-    let child =
-        carom(folder.path(), "run gas --seconds 1e6 --every 10 --csv old.csv").stderr(Stdio::piped()).spawn().unwrap();
-    while files_in(folder.path()).len() < 2 {
-        std::thread::yield_now();
-    }
-    succeeds(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.code() == Some(130) && text(&output.stderr).contains("interrupted"));
-    assert_eq!(
-        (files_in(folder.path()).len(), &*fs::read_to_string(folder.path().join("old.csv")).unwrap()),
-        (1, "precious")
-    );
 }
 
 #[test]

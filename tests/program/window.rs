@@ -1,50 +1,12 @@
-//! The real window, driven with xdotool: `xvfb-run -s "-screen 0 1280x800x24 -noreset" cargo test`.
+//! A user at the real window.
 
+use crate::screen::*;
 use crate::*;
 use std::ffi::OsStr;
-use std::process::Child;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Pixels that are surely within the left panel.
 const PANEL_WIDTH: usize = 220;
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-fn xdotool(words: &str) -> Option<String> {
-    let output = Command::new("xdotool").args(words.split_whitespace()).output().ok()?;
-    output.status.success().then(|| text(&output.stdout).trim().into())
-}
-
-fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(found) = found() {
-            return found;
-        }
-        assert!(started.elapsed() < Duration::from_secs(120), "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-fn window_titled(title: &str) -> String {
-    wait_for(title, || xdotool(&format!("search --name ^{title}.-.Carom$")))
-}
-
-/// Starts the program, and gives its window the screen's top left corner and the keys.
-fn open(folder: &Path, display: &OsStr, arguments: &str, title: &str) -> Running {
-    let mut command = carom(folder, arguments);
-    let running = Running(command.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
-    let window = window_titled(title);
-    xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}")).unwrap();
-    running
-}
 
 /// The brightness of each pixel of the left panel's upper part, once it has been drawn.
 fn panel_pixels(display: &OsStr) -> Vec<u8> {
@@ -64,7 +26,7 @@ fn panel_pixels(display: &OsStr) -> Vec<u8> {
 fn floor_slider_row(folder: &Path, display: &OsStr) -> usize {
     let [low, high] = [0.2, 0.9].map(|value| {
         let arguments = format!("stairs --set window.paused=true --set physics.floor_restitution={value}");
-        let _running = open(folder, display, &arguments, "Stairs");
+        let _running = open(carom(folder, &arguments), display, "Stairs");
         panel_pixels(display)
     });
     let changed: Vec<_> = (0..low.len()).filter(|&pixel| low[pixel] != high[pixel]).collect();
@@ -74,18 +36,13 @@ fn floor_slider_row(folder: &Path, display: &OsStr) -> usize {
 #[test]
 fn a_user_switches_scenes_adds_a_ball_moves_a_slider_and_saves() {
     let what = "the end-to-end test in a real window";
-    let Some(display) = std::env::var_os("DISPLAY").filter(|_| xdotool("getmouselocation").is_some()) else {
-        return leave_out(what, "it needs a display and xdotool; run the tests under xvfb-run");
-    };
+    let Some((display, _turn)) = take_display(what) else { return };
     if Command::new("ffmpeg").arg("-version").output().is_err() {
         return leave_out(what, "it needs ffmpeg to look at the screen");
     }
-    if xdotool("get_num_desktops").is_some() {
-        return leave_out(what, "it would take over this desktop's mouse; run the tests under xvfb-run");
-    }
     let folder = tempfile::tempdir().unwrap();
     let row = floor_slider_row(folder.path(), &display);
-    let running = open(folder.path(), &display, "", "Room");
+    let running = open(carom(folder.path(), ""), &display, "Room");
 
     // Each of these shows in the title, so the window is known to be keeping up.
     for (key, title) in [("3", "Many.balls"), ("2", "Stairs")] {

@@ -18,6 +18,7 @@ use super::gravity::FreeFall;
 use super::materials::Materials;
 use super::overlaps::Overlaps;
 use super::packing::{Bodies, Body};
+use super::sensing::Glimpses;
 use super::surfaces::Surfaces;
 use super::{Impact, Physics, SolverMemory, Stage, StepReport, Workers};
 use bevy::ecs::system::SystemParam;
@@ -60,6 +61,7 @@ struct Resolver<'a> {
     contacts: &'a mut Contacts,
     islands: &'a mut Islands,
     linkages: &'a mut Linkages,
+    glimpses: &'a mut Glimpses,
 }
 
 pub fn plugin(app: &mut App) {
@@ -73,7 +75,7 @@ pub fn resolve_collisions(
     (mut bodies, mut grid): (ResMut<Bodies>, ResMut<Grid>),
     (mut findings, mut overlaps): (ResMut<Findings>, ResMut<Overlaps>),
     (mut impacts, mut contacts, mut linkages): (ResMut<Impacts>, ResMut<Contacts>, ResMut<Linkages>),
-    mut memory: ResMut<SolverMemory>,
+    (mut memory, mut glimpses): (ResMut<SolverMemory>, ResMut<Glimpses>),
     mut report: ResMut<StepReport>,
     mut messages: MessageWriter<Impact>,
 ) {
@@ -96,6 +98,7 @@ pub fn resolve_collisions(
         contacts: &mut contacts,
         islands,
         linkages: &mut linkages,
+        glimpses: &mut glimpses,
     };
     if disturbed {
         resolver.wake_all();
@@ -112,11 +115,13 @@ pub fn resolve_collisions(
             report.lap(Stage::Impacts);
             // Reading the clock costs a tenth of a small kick, so kicks in a row are timed together.
             while resolver.contacts.has_kicks_left() && resolver.has_no_impacts_to_take() {
+                resolver.glimpse_until(resolver.contacts.next_kick());
                 resolver.kick();
             }
             report.lap(Stage::Contacts);
             resolver.take_impacts();
         }
+        resolver.glimpse_until(f64::INFINITY);
     }
 
     if islands.sleepers.count() < sleepers {
@@ -127,6 +132,16 @@ pub fn resolve_collisions(
     report.work = impacts.work + contacts.work();
     messages.write_batch(impacts.log.iter().copied());
     report.lap(Stage::Impacts);
+}
+
+impl Resolver<'_> {
+    /// Call it before any path changes at `time`.
+    #[inline(always)]
+    fn glimpse_until(&mut self, time: f64) {
+        if self.glimpses.next_time() < time {
+            self.glimpses.take_until(time, self.bodies, &self.setting.fall);
+        }
+    }
 }
 
 impl SettingParam<'_> {

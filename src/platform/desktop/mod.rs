@@ -1,10 +1,17 @@
 //! A desktop: real files, and threads.
 
 mod chooser;
+mod destination;
 mod output;
+#[cfg_attr(any(windows, target_os = "macos"), path = "sound_card.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "sound_server.rs")]
+mod sound_device;
+mod speaker;
 
 pub use chooser::FileChooser;
+pub use destination::Destination;
 pub use output::{Draft, Output};
+pub use speaker::Speaker;
 pub use std::fs::{create_dir_all as make_folder, remove_file};
 
 use super::{Capacity, Folders, Page};

@@ -1,5 +1,6 @@
 //! Writes a file so that it is either complete or untouched.
 
+use super::Destination;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -24,18 +25,29 @@ fn named(path: &Path, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }
 
+fn blame_folder(folder: &Path, error: io::Error) -> io::Error {
+    match error.kind() {
+        kind @ (io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem) => {
+            io::Error::new(kind, format!("its folder, {}, is read-only", folder.display()))
+        }
+        _ => error,
+    }
+}
+
 impl Draft {
+    /// Starts to replace a regular file.
     pub fn beside(path: &Path) -> io::Result<Self> {
-        Self::create(path).map_err(|error| named(path, error))
+        let draft = Destination::of(path).and_then(|destination| match destination {
+            Destination::File(target) => Self::create(target),
+            _ => Err(io::Error::other("it is not a regular file")),
+        });
+        draft.map_err(|error| named(path, error))
     }
 
-    fn create(path: &Path) -> io::Result<Self> {
-        // Writing through a link changes the file that it points to.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().filter(|folder| folder.is_dir());
-        let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
-        let (file, path) =
-            tempfile::Builder::new().prefix(".carom-").make_in(folder, |path| File::create_new(path))?.into_parts();
+    fn create(target: PathBuf) -> io::Result<Self> {
+        let folder = target.parent().unwrap_or(&target);
+        let made = tempfile::Builder::new().prefix(".carom-").make_in(folder, |path| File::create_new(path));
+        let (file, path) = made.map_err(|error| blame_folder(folder, error))?.into_parts();
         if let Ok(old) = fs::metadata(&target) {
             // Renaming would replace even a file that may not be written to.
             File::options().write(true).open(&target)?;
@@ -58,15 +70,18 @@ impl Draft {
 impl Output {
     /// Starts a file, or standard output for `-`.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let (writer, draft): (Box<dyn Write + Send + Sync>, _) = if path == Path::new("-") {
-            (Box::new(io::stdout()), None)
-        } else if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            // A pipe or a device has no contents to keep.
-            (Box::new(File::create(path).map_err(|error| named(path, error))?), None)
-        } else {
-            let draft = Draft::beside(path)?;
-            (Box::new(draft.file.try_clone()?), Some(draft))
-        };
+        let (writer, draft): (Box<dyn Write + Send + Sync>, _) =
+            match Destination::of(path).map_err(|error| named(path, error))? {
+                Destination::Stdout => (Box::new(io::stdout()), None),
+                Destination::Stream(stream) => {
+                    let opened = File::options().append(true).open(stream);
+                    (Box::new(opened.map_err(|error| named(path, error))?), None)
+                }
+                Destination::File(_) => {
+                    let draft = Draft::beside(path)?;
+                    (Box::new(draft.file.try_clone()?), Some(draft))
+                }
+            };
         Ok(Self { writer: BufWriter::with_capacity(1 << 16, writer), name: path.into(), draft })
     }
 

@@ -1,10 +1,11 @@
 //! Marks and words on the room: emitters, the apex and the range of a trace, and large readings.
 
 use super::{Canvas, colour32};
+use crate::clip::Caption;
 use crate::measure::to_digits;
 use crate::measure::traces::Traces;
-use crate::physics::{Playback, SolverMemory};
-use crate::scene::{Instrument, Scene, present_obstacles};
+use crate::physics::{Outline, Playback, SolverMemory};
+use crate::scene::{Hits, Instrument, Scene, present_obstacles};
 use crate::session::{SetUp, Timeline};
 use crate::ui::instruments;
 use crate::ui::theme::SeeThrough;
@@ -16,11 +17,41 @@ use bevy_egui::egui::{self, Align2, FontId, Stroke, vec2};
 /// Rows that a label tries, one beyond the other, to keep clear of those before it.
 const LABEL_ROWS: u8 = 4;
 
+/// The most obstacles that show their counts. More would hide the room.
+const MOST_COUNTS: usize = 100;
+
 pub fn show(canvas: &Canvas, world: &World) {
     spouts(canvas, world.resource());
     built_later(canvas, world);
+    hit_counts(canvas, world);
     flights(canvas, world);
     slowness(canvas, world.resource());
+}
+
+/// It lies over the part of the room that is in view.
+pub fn show_caption(canvas: &Canvas, world: &World) {
+    let frame = canvas.rect([DVec2::ZERO, canvas.room.size()]).intersect(canvas.area());
+    if let Some(caption) = Caption::of(world).filter(|_| frame.is_positive()) {
+        let (job, anchor) = caption.layout(frame);
+        canvas.painter.galley(anchor, canvas.painter.layout_job(job), caption.ink);
+    }
+}
+
+/// On each obstacle that has a rule: the hits that it can still take, or else those that it has had.
+fn hit_counts(canvas: &Canvas, world: &World) {
+    let hits = world.resource::<Hits>();
+    let ruled = || present_obstacles(world).filter(|(listed, _)| listed.extra.on_hit.is_some());
+    for (listed, pose) in ruled().take(if ruled().count() > MOST_COUNTS { 0 } else { MOST_COUNTS }) {
+        let spot = match listed.outline().first() {
+            Some(Outline::Arc(arc)) => arc.point(arc.angle / 2.0),
+            _ => listed.middle(),
+        };
+        let place = canvas.pixel(pose.shown(world.resource::<Playback>().progress()).apply(spot));
+        let count = hits.left_for(&listed.extra).unwrap_or(hits.on(&listed.extra));
+        if canvas.area().contains(place) {
+            canvas.label(place, Align2::CENTER_CENTER, count.to_string(), canvas.colours.text);
+        }
+    }
 }
 
 fn slowness(canvas: &Canvas, playback: &Playback) {
@@ -44,7 +75,7 @@ fn spouts(canvas: &Canvas, scene: &Scene) {
 /// After a rewind, shows faintly the obstacles that are still to come.
 fn built_later(canvas: &Canvas, world: &World) {
     if world.resource::<SolverMemory>().steps() < world.resource::<Timeline>().range().1 {
-        let present: HashSet<_> = present_obstacles(world).map(|(listed, _)| listed.extra.id).collect();
+        let present: HashSet<_> = world.resource::<Scene>().obstacle_keys().map(|keys| keys.id).collect();
         for later in world.resource::<SetUp>().settings().obstacles().filter(|one| !present.contains(&one.extra.id)) {
             canvas.outline(&later.outline(), Stroke::new(1.5, canvas.colours.weak_text.see_through(0.4)));
         }

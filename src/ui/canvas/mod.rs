@@ -6,7 +6,7 @@ mod labels;
 mod legend;
 
 pub use figures::{Figure, ball_centres, figures};
-pub use labels::show_large_readings;
+pub use labels::{show_caption, show_large_readings};
 
 use super::theme::{self, Colours, SeeThrough};
 use crate::physics::{Outline, Room};

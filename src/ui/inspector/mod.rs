@@ -6,6 +6,7 @@ mod links;
 mod material;
 mod motion;
 mod obstacles;
+mod rules;
 mod several;
 
 pub use motion::sliders as motion_sliders;
@@ -13,8 +14,8 @@ pub use motion::sliders as motion_sliders;
 use super::form::{Form, caption, grouped};
 use super::tools::fit_links;
 use super::{Request, Requests, icons};
-use crate::physics::Room;
-use crate::scene::Part;
+use crate::physics::{Obstacle, Room};
+use crate::scene::{Listed, Part};
 use crate::session::{Changes, Selection};
 use bevy::prelude::World;
 use bevy_egui::egui::{self, RichText, Ui};
@@ -96,11 +97,21 @@ fn one_part(form: &mut Form, ui: &mut Ui, part: &mut Part, world: &World) -> Cha
             one.apply(listed);
             caption(ui, "Motion");
             motion::show(form, ui, listed, room);
+            let mut one = Several::new(vec![listed.clone()]);
+            rules_and_look(form, ui, &mut one, world);
+            one.apply(listed);
         }
         Part::Emitter(emitter) => emitters::show(form, ui, emitter, world),
         Part::Link(link) => return links::show(form, ui, *link, world),
     }
     Changes::to_parts(vec![part.clone()])
+}
+
+fn rules_and_look(form: &mut Form, ui: &mut Ui, obstacles: &mut Several<Listed<Obstacle>>, world: &World) {
+    caption(ui, "When a ball hits");
+    rules::show(form, ui, obstacles, world);
+    caption(ui, "Look");
+    rules::look(form, ui, obstacles);
 }
 
 /// Shows what parts of one kind have in common, and returns them all if any is changed.
@@ -116,6 +127,7 @@ fn several_parts(form: &mut Form, ui: &mut Ui, mut parts: Vec<Part>, world: &Wor
     if !obstacles.shown().is_empty() {
         caption(ui, "Obstacles");
         ui.push_id("obstacles", |ui| material::show(form, ui, &mut obstacles, world.resource()));
+        ui.push_id("rules", |ui| rules_and_look(form, ui, &mut obstacles, world));
     }
     links::springs(form, ui, &mut links);
     if !obstacles.is_changed() && !links.is_changed() {

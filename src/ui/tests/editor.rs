@@ -234,3 +234,21 @@ fn whatever_is_dragged_pressed_or_typed_the_scene_can_still_be_saved() {
         }
     }
 }
+
+#[test]
+fn a_brick_that_is_made_in_the_inspector_vanishes_and_comes_back_with_a_rewind() {
+    let mut window = Window::with("empty");
+    window.wield("Add", &[[6.0, 5.0]]);
+    window.wield("Line", &[[4.0, 4.0], [8.0, 4.0]]);
+    window.press("Copy");
+    window.press("Vanish");
+    window.type_in("Vanish after", "1");
+    let state = |window: &mut Window| (window.count(), crate::scene::present_obstacles(window.world()).count());
+    play(window.world(), 50);
+    let played = balls(window.world());
+    assert_eq!(state(&mut window), (2, 0));
+    assert!(crate::session::seek_a_little(window.world(), 20));
+    assert_eq!(state(&mut window), (1, 1));
+    play(window.world(), 30);
+    assert_eq!(balls(window.world()), played);
+}

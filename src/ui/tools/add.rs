@@ -93,6 +93,7 @@ pub fn show_throw(canvas: &Canvas, ball: &Ball, world: &World) {
     let scene = Scene { links: Default::default(), ..world.resource::<Scene>().clone() };
     let mut app = App::empty();
     app.insert_resource(Workers::new(1)).insert_resource(scene).add_plugins(PhysicsPlugin);
+    app.insert_resource(world.resource::<scene::Hits>().clone());
     let scratch = app.world_mut();
     scene::sync_settings(scratch, None);
     Poses::take(world).restore(scratch);

@@ -69,7 +69,7 @@ pub struct Peg {
 #[serde(deny_unknown_fields)]
 pub struct CircularArc {
     /// m.
-    #[serde(with = "xy")]
+    #[serde(with = "xy", alias = "center")]
     pub centre: DVec2,
     /// m.
     pub radius: f64,

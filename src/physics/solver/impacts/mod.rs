@@ -104,6 +104,7 @@ impl Resolver<'_> {
                 continue;
             };
             now = first.time();
+            self.glimpse_until(now);
             if self.impacts.queue.may_have(end_of_instant(now)) {
                 let others = std::iter::from_fn(|| self.impacts.queue.pop(end_of_instant(now), self.bodies));
                 let events = std::iter::once(first).chain(others).collect();

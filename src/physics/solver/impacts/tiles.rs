@@ -89,7 +89,8 @@ impl Resolver<'_> {
     ) -> usize {
         let is_gas = self.contacts.is_empty() && self.islands.sleepers.count() == 0 && self.impacts.stale.is_empty();
         let is_large = 2 * self.bodies.len() >= BALLS_PER_TILE;
-        if !is_gas || !is_large || step < tiling.first_step || !self.grid.is_local(NEAR) {
+        let is_watched = self.glimpses.next_time().is_finite();
+        if !is_gas || !is_large || is_watched || step < tiling.first_step || !self.grid.is_local(NEAR) {
             return 0;
         }
         let border = TILE_BORDERS[0] + tiling.extra_border;
@@ -168,7 +169,8 @@ impl Resolver<'_> {
             .reserve((self.impacts.log.capacity() as u64 * slots.len() as u64 / self.bodies.len() as u64) as usize);
 
         let (islands, linkages) = (&mut Islands::default(), &mut Linkages::default());
-        Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages }.take_impacts();
+        let glimpses = &mut Default::default();
+        Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages, glimpses }.take_impacts();
         if !contacts.is_empty() || !grid.is_near_home() {
             return None;
         }
