@@ -1,6 +1,6 @@
 //! Avian, with its default solver settings.
 
-use crate::scene::{DENSITY, Scene};
+use crate::scene::{Block, CORD_LENGTH, DENSITY, Scene};
 use crate::{Engine, STEP, THREADS};
 use avian2d::dynamics::solver::SolverConfig;
 use avian2d::prelude::*;
@@ -34,14 +34,28 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
         ColliderDensity(DENSITY as f32),
     );
     let at = |centre: Vec2| (Transform::from_translation(centre.extend(0.0)), Position(centre));
-    for (centre, half) in scene.walls() {
-        world.spawn((RigidBody::Static, Collider::rectangle(2.0 * half[0], 2.0 * half[1]), at(centre.into()), surface));
+    let part = |Block { centre, half, angle }| {
+        (Vec2::from(centre), Rotation::radians(angle), Collider::rectangle(2.0 * half[0], 2.0 * half[1]))
+    };
+    for (centre, _, collider) in scene.walls().map(part) {
+        world.spawn((RigidBody::Static, collider, at(centre), surface));
+    }
+    if let Some(drum) = scene.drum {
+        let turning = (RigidBody::Kinematic, at((scene.room / 2.0).as_vec2()), AngularVelocity(drum.spin as f32));
+        world.spawn((turning, Collider::compound(drum.blocks().map(part).collect()), surface));
     }
     let bodies = scene.balls.iter().map(|ball| {
         let motion = (at(ball.position.as_vec2()), LinearVelocity(ball.velocity.as_vec2()));
         world.spawn((RigidBody::Dynamic, Collider::circle(ball.radius as f32), motion, surface)).id()
     });
-    let bodies = bodies.collect();
+    let bodies: Vec<_> = bodies.collect();
+    for cord in &scene.strings {
+        let above = match cord.hook {
+            Some(hook) => world.spawn((RigidBody::Static, at(hook.as_vec2()))).id(),
+            None => bodies[cord.ball - 1],
+        };
+        world.spawn(DistanceJoint::new(bodies[cord.ball], above).with_limits(0.0, CORD_LENGTH as f32));
+    }
     // The first update starts the clock and takes no step.
     app.update();
     Box::new(Avian(app, bodies))

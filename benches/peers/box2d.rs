@@ -1,6 +1,6 @@
 //! Box2D 3, with its usual four substeps.
 
-use crate::scene::{DENSITY, Scene};
+use crate::scene::{Block, CORD_LENGTH, DENSITY, Scene};
 use crate::{Engine, STEP, THREADS};
 use boxdd_sys::ffi::*;
 
@@ -24,12 +24,20 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
         (shape.material.friction, shape.material.restitution) = (scene.friction as f32, scene.restitution as f32);
         shape.density = DENSITY as f32;
         let ground = b2CreateBody(world, &b2DefaultBodyDef());
-        for (centre, half) in scene.walls() {
-            b2CreatePolygonShape(
-                ground,
-                &shape,
-                &b2MakeOffsetBox(half[0], half[1], vector(centre), b2Rot { c: 1.0, s: 0.0 }),
-            );
+        let attach = |body, Block { centre, half, angle }| {
+            let turn = b2Rot { c: angle.cos(), s: angle.sin() };
+            b2CreatePolygonShape(body, &shape, &b2MakeOffsetBox(half[0], half[1], vector(centre), turn));
+        };
+        scene.walls().into_iter().for_each(|block| attach(ground, block));
+        if let Some(drum) = scene.drum {
+            let turning = b2BodyDef {
+                type_: b2BodyType_b2_kinematicBody,
+                position: vector((scene.room / 2.0).as_vec2()),
+                angularVelocity: drum.spin as f32,
+                ..b2DefaultBodyDef()
+            };
+            let body = b2CreateBody(world, &turning);
+            drum.blocks().for_each(|block| attach(body, block));
         }
         let bodies = scene.balls.iter().map(|ball| {
             let (position, velocity) = (vector(ball.position.as_vec2()), vector(ball.velocity.as_vec2()));
@@ -44,7 +52,22 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
             b2CreateCircleShape(body, &shape, &b2Circle { center: vector([0.0; 2]), radius: ball.radius as f32 });
             body
         });
-        Box::new(Box2d(world, bodies.collect()))
+        let bodies: Vec<_> = bodies.collect();
+        for cord in &scene.strings {
+            // A spring of no stiffness with a greatest length is its string.
+            let mut joint = b2DistanceJointDef {
+                enableSpring: true,
+                enableLimit: true,
+                length: CORD_LENGTH as f32,
+                maxLength: CORD_LENGTH as f32,
+                ..b2DefaultDistanceJointDef()
+            };
+            joint.base.bodyIdA = bodies[cord.ball];
+            joint.base.bodyIdB = if cord.hook.is_some() { ground } else { bodies[cord.ball - 1] };
+            joint.base.localFrameB.p = vector(cord.hook.unwrap_or_default().as_vec2());
+            b2CreateDistanceJoint(world, &joint);
+        }
+        Box::new(Box2d(world, bodies))
     }
 }
 

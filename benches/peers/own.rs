@@ -25,7 +25,16 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
         .balls
         .iter()
         .map(|ball| (Position(ball.position), Velocity(ball.velocity), Radius(ball.radius), Mass(ball.mass())));
-    let entities = app.world_mut().spawn_batch(balls).collect();
+    let world = app.world_mut();
+    let entities: Vec<_> = world.spawn_batch(balls).collect();
+    for cord in &scene.strings {
+        let above = cord.hook.map_or_else(|| LinkEnd::Ball(entities[cord.ball - 1]), LinkEnd::Point);
+        world.spawn(Link::string(entities[cord.ball], above));
+    }
+    if let Some(drum) = scene.drum {
+        let sides = Polyline::new(drum.corners().map(|corner| corner + room / 2.0));
+        world.spawn((Polyline { closed: true, restitution, ..sides }, Motion { spin: drum.spin, ..default() }));
+    }
     Box::new(Carom(app, entities))
 }
 

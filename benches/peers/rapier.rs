@@ -1,7 +1,7 @@
 //! Rapier, with its default solver settings.
 
 use crate::Engine;
-use crate::scene::{DENSITY, Scene};
+use crate::scene::{Block, CORD_LENGTH, DENSITY, Scene};
 use rapier2d::prelude::*;
 
 struct Rapier(PhysicsWorld, Vec<RigidBodyHandle>);
@@ -13,17 +13,29 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
     };
     let mut world = PhysicsWorld::new();
     world.gravity = vector(scene.gravity);
-    for (centre, half) in scene.walls() {
-        world.insert(
-            RigidBodyBuilder::fixed(),
-            surface(ColliderBuilder::cuboid(half[0], half[1]).translation(centre.into())),
-        );
+    let collider = |Block { centre, half, angle }| {
+        surface(ColliderBuilder::cuboid(half[0], half[1]).translation(centre.into()).rotation(angle))
+    };
+    for block in scene.walls() {
+        world.insert(RigidBodyBuilder::fixed(), collider(block));
+    }
+    if let Some(drum) = scene.drum {
+        let turning = RigidBodyBuilder::kinematic_velocity_based().angvel(drum.spin as f32);
+        let body = world.insert_body(turning.translation(vector(scene.room / 2.0)));
+        drum.blocks().for_each(|block| _ = world.insert_collider(collider(block), Some(body)));
     }
     let bodies = scene.balls.iter().map(|ball| {
         let body = RigidBodyBuilder::dynamic().translation(vector(ball.position)).linvel(vector(ball.velocity));
         world.insert(body, surface(ColliderBuilder::ball(ball.radius as f32))).0
     });
-    let bodies = bodies.collect();
+    let bodies: Vec<_> = bodies.collect();
+    for cord in &scene.strings {
+        let above = match cord.hook {
+            Some(hook) => world.insert_body(RigidBodyBuilder::fixed().translation(vector(hook))),
+            None => bodies[cord.ball - 1],
+        };
+        world.insert_impulse_joint(bodies[cord.ball], above, RopeJointBuilder::new(CORD_LENGTH as f32));
+    }
     Box::new(Rapier(world, bodies))
 }
 

@@ -24,13 +24,16 @@ use bevy::prelude::*;
 
 pub use model::*;
 pub use playback::{Interpolation, Playback};
-#[cfg(feature = "app")]
-pub(crate) use sensing::Glimpses;
 pub use sensing::{Entered, Left, RayHit, Sensor, SpatialQuery};
 pub use surfaces::Clearance;
 #[cfg(feature = "view")]
 pub(crate) use surfaces::{Fixture, Fixtures};
 pub use workers::Workers;
+#[cfg(feature = "app")]
+pub(crate) use {
+    broad_phase::{Bounds, BoxGrid},
+    sensing::Glimpses,
+};
 
 /// Steps in one simulated second.
 pub const STEPS_PER_SECOND: u32 = 60;

@@ -213,6 +213,8 @@ pub const CELL_SPARE: f64 = 1.2;
 pub const GRID_SPARE: f64 = 0.06;
 /// Entries of the grid for each ball. Sparser scenes fold.
 pub const CELLS_PER_BALL: usize = 3;
+/// Entries of a grid of staircases or of free spots, for each of them.
+pub const CELLS_PER_BOX: usize = 8;
 /// What an outlier costs, in searches of cells that fit the typical ball tightly.
 pub const OUTLIER_COST: f64 = 60.0;
 /// The side of a cell of the outliers' grid, in cells of the main one.

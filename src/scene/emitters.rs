@@ -1,10 +1,8 @@
 //! Pours balls into free space, for emitters and for the mouse.
 
-use super::scatter::clearance;
-use super::{
-    Ball, Emitter, NextId, PartId, Scatter, Scene, SeededRng, Span, add_balls, present_fixtures, reading, seeded_rng,
-};
-use crate::physics::{BallCollisions, Position, Radius, STEP, SolverMemory};
+use super::free_space::free_space;
+use super::{Ball, Emitter, NextId, PartId, Scatter, Scene, SeededRng, Span, add_balls, seeded_rng};
+use crate::physics::{BallCollisions, Bounds, Clearance, STEP, SolverMemory};
 use bevy::math::DVec2;
 use bevy::prelude::{Resource, World, default};
 use rand::RngExt;
@@ -35,6 +33,10 @@ impl Emitter {
         self.velocity.normalize_or(DVec2::Y).perp() * self.width
     }
 
+    fn nozzle(&self) -> Nozzle {
+        Nozzle { centre: self.position, sides: [self.across(), self.velocity * STEP] }
+    }
+
     /// The kind of ball that it pours.
     pub fn recipe(&self) -> Scatter {
         let Self { radius, mass, mass_rule, colour, species, velocity, restitution, friction, inertia, .. } = *self;
@@ -43,55 +45,56 @@ impl Emitter {
     }
 }
 
+impl Nozzle {
+    /// The box around any ball that appears in it.
+    fn bounds(&self, recipe: &Scatter) -> Bounds {
+        Bounds { centre: self.centre, half: (self.sides[0].abs() + self.sides[1].abs()) / 2.0 + recipe.radius.max }
+    }
+
+    /// Makes a ball if it finds a free spot, and takes that.
+    fn pour_one(&self, recipe: &Scatter, scene: &Scene, space: &mut Clearance, rng: &mut SeededRng) -> Option<Ball> {
+        let ball = recipe.ball(self.centre, &scene.view.extra, rng);
+        let spot =
+            || self.centre + self.sides.map(|side| side * rng.random_range(-0.5..0.5)).into_iter().sum::<DVec2>();
+        let position = std::iter::repeat_with(spot).take(TRIES).find(|&spot| space.fits(spot, ball.radius))?;
+        if scene.physics.ball_collisions != BallCollisions::Off {
+            space.put_ball(None, position, ball.radius);
+        }
+        Some(Ball { position, ..ball })
+    }
+}
+
 /// Makes up to `count` balls in the nozzle, clear of everything else.
 pub fn pour(world: &World, recipe: &Scatter, nozzle: &Nozzle, count: usize, rng: &mut SeededRng) -> Vec<Ball> {
-    let reach = (nozzle.sides[0].abs() + nozzle.sides[1].abs()) / 2.0 + recipe.radius.max;
-    let collide = world.resource::<Scene>().physics.ball_collisions != BallCollisions::Off;
-    let mut balls = reading::<(&Position, &Radius)>(world);
-    let in_the_way = balls.iter(world).filter(|_| collide).map(|(position, radius)| (position.0, radius.0));
-    let mut clearance = clearance(
-        world.resource(),
-        present_fixtures(world),
-        [nozzle.centre - reach, nozzle.centre + reach],
-        in_the_way,
-    );
-    let mut poured: Vec<Ball> = Vec::new();
-    for _ in 0..count {
-        let mut ball = recipe.ball(nozzle.centre, &world.resource::<Scene>().view.extra, rng);
-        let spot =
-            || nozzle.centre + nozzle.sides.map(|side| side * rng.random_range(-0.5..0.5)).into_iter().sum::<DVec2>();
-        let apart =
-            |spot: DVec2| poured.iter().all(|other| other.position.distance(spot) >= other.radius + ball.radius);
-        let free = std::iter::repeat_with(spot)
-            .take(TRIES)
-            .find(|&spot| clearance.fits(spot, ball.radius) && (!collide || apart(spot)));
-        if let Some(spot) = free {
-            ball.position = spot;
-            poured.push(ball);
-        }
-    }
-    poured
+    let (mut space, _) = free_space(world, &[nozzle.bounds(recipe)]);
+    (0..count).filter_map(|_| nozzle.pour_one(recipe, world.resource(), &mut space, rng)).collect()
 }
 
 /// Pours what each emitter owes in this step. A blocked emitter waits; it does not catch up.
 pub fn run_emitters(world: &mut World) {
     let scene = world.resource::<Scene>();
-    if scene.emitters.is_empty() {
+    let step = world.resource::<SolverMemory>().steps();
+    let poured = world.resource::<Poured>();
+    let owed = |emitter: &Emitter| {
+        let due_by = |step: u64| (emitter.rate * step as f64 * STEP - 1e-9).ceil() as u64;
+        (due_by(step + 1) - due_by(step)).min(emitter.limit.saturating_sub(poured.by(emitter)).into())
+    };
+    let due: Vec<_> = (0_u64..).zip(&scene.emitters).filter(|(_, emitter)| owed(emitter) > 0).collect();
+    if due.is_empty() {
         return;
     }
-    let (emitters, seed, step) = (scene.emitters.clone(), scene.seed, world.resource::<SolverMemory>().steps());
-    for (index, emitter) in emitters.iter().enumerate() {
-        let due_by = |step: u64| (emitter.rate * step as f64 * STEP - 1e-9).ceil() as u64;
-        let poured = world.resource::<Poured>().by(emitter);
-        let left = emitter.limit.saturating_sub(poured);
-        let count = (due_by(step + 1) - due_by(step)).min(left.into()) as usize;
-        if count > 0 {
-            let nozzle = Nozzle { centre: emitter.position, sides: [emitter.across(), emitter.velocity * STEP] };
-            let mut balls =
-                pour(world, &emitter.recipe(), &nozzle, count, &mut seeded_rng(seed, (step + 1) << 20 | index as u64));
-            world.resource_mut::<Poured>().0.insert(emitter.id, poured + balls.len() as u32);
-            world.resource::<Scene>().view.extra.paint_over(world.resource::<NextId>().0 as usize, &mut balls);
-            add_balls(world, balls);
-        }
+    let boxes: Vec<_> = due.iter().map(|(_, emitter)| emitter.nozzle().bounds(&emitter.recipe())).collect();
+    let (mut space, _) = free_space(world, &boxes);
+    let mut balls = Vec::new();
+    let mut totals = Vec::new();
+    for (index, emitter) in due {
+        let rng = &mut seeded_rng(scene.seed, (step + 1) << 20 | index);
+        let (nozzle, recipe) = (emitter.nozzle(), emitter.recipe());
+        let before = balls.len();
+        balls.extend((0..owed(emitter)).filter_map(|_| nozzle.pour_one(&recipe, scene, &mut space, rng)));
+        totals.push((emitter.id, poured.by(emitter) + (balls.len() - before) as u32));
     }
+    scene.view.extra.paint_over(world.resource::<NextId>().0 as usize, &mut balls);
+    world.resource_mut::<Poured>().0.extend(totals);
+    add_balls(world, balls);
 }

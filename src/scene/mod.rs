@@ -8,6 +8,7 @@ mod check;
 mod emitters;
 mod extended;
 mod format;
+mod free_space;
 mod links;
 mod named;
 mod obstacles;

@@ -1,7 +1,7 @@
 //! Makes random balls, and finds them places apart from each other.
 
 use super::{Ball, Emitter, MassRule, Scatter, Scene, Span, Style};
-use crate::physics::{Clearance, Fixture, Obstacle, Peg, Room};
+use crate::physics::{Clearance, Room};
 use crate::view::Colour;
 use bevy::color::Color;
 use bevy::math::DVec2;
@@ -141,19 +141,6 @@ fn honeycomb(middle: DVec2, extent: DVec2, pitch: f64) -> impl Iterator<Item = D
     })
 }
 
-/// The free space around some obstacles and `balls`, for balls that lie within a box.
-pub(super) fn clearance(
-    room: &Room,
-    fixtures: impl Iterator<Item = Fixture>,
-    [low, high]: [DVec2; 2],
-    balls: impl Iterator<Item = (DVec2, f64)>,
-) -> Clearance {
-    let is_near = |[min, max]: [DVec2; 2]| min.cmple(high).all() && max.cmpge(low).all();
-    let near_balls = balls.filter(|&(position, radius)| is_near([position - radius, position + radius]));
-    let discs = near_balls.map(|(position, radius)| Obstacle::from(Peg::new(position, radius)).into());
-    Clearance::among(room, fixtures.filter(|fixture| is_near(fixture.bounds())).chain(discs))
-}
-
 impl Scene {
     /// The kind of ball that the user adds: the first that the scene scatters, pours or lists.
     pub fn recipe(&self) -> Scatter {
@@ -174,11 +161,6 @@ impl Scene {
             .or(self.emitters.first().map(Emitter::recipe))
             .or(self.balls.first().map(like));
         own.unwrap_or_default()
-    }
-
-    /// The [`clearance`] at the start.
-    pub fn clearance(&self, corners: [DVec2; 2], balls: impl Iterator<Item = (DVec2, f64)>) -> Clearance {
-        clearance(&self.room, self.obstacles().map(|obstacle| obstacle.fixture()), corners, balls)
     }
 
     /// Gives a random colour to each listed ball that has none.

@@ -81,7 +81,7 @@ pub fn draw_glows(
         let ink = |opacity: f32| [red, green, blue, (255.0 * opacity * (1.0 - age).powi(2)) as u8];
         let point = impact.point.as_vec2();
         let size = strength * (3.0 * radius).min(0.04 * room_size as f32);
-        layers.glows.push(Shape::glow(point, size * (1.2 + age), ink(0.7 * strength)));
+        layers.glows.push(Shape::glow(point, size * (1.2 + age), ink((strength * (0.4 + glow as f32)).min(1.0))));
         // Sparks leave on both sides, nearly along the surface.
         let along = impact.normal.as_vec2().perp();
         for direction in [0.2, 0.6, 2.54, 2.94].map(|angle| Vec2::from_angle(angle).rotate(along)) {

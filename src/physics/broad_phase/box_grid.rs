@@ -1,7 +1,8 @@
 //! A grid of things of any size, each listed in every cell that its box covers.
 
+use crate::physics::limits::RADIUS;
 use crate::physics::packing::NONE;
-use crate::physics::tolerances::WIDE_ITEM;
+use crate::physics::tolerances::{CELLS_PER_BOX, WIDE_ITEM};
 use bevy::math::{DVec2, UVec2};
 use bevy::platform::collections::HashMap;
 use std::ops::Range;
@@ -195,6 +196,23 @@ impl Cells {
 }
 
 impl BoxGrid {
+    /// An empty grid whose cells suit some boxes.
+    pub fn for_boxes(boxes: impl Iterator<Item = Bounds> + Clone) -> Self {
+        let area = boxes.clone().reduce(Bounds::union).unwrap_or_default();
+        let mut sides: Vec<_> = boxes.map(|bounds| 2.0 * bounds.half.max_element()).collect();
+        let count = sides.len();
+        sides.push(RADIUS.min);
+        let median = *sides.select_nth_unstable_by(count.div_ceil(2), f64::total_cmp).1;
+        Self { cells: Cells::new(area, median.max(RADIUS.min), CELLS_PER_BOX * count), ..Self::default() }
+    }
+
+    /// A grid of boxes, numbered from 0.
+    pub fn of(boxes: impl Iterator<Item = Bounds> + Clone) -> Self {
+        let mut grid = Self::for_boxes(boxes.clone());
+        (0..).zip(boxes).for_each(|(number, bounds)| grid.insert(number, &bounds));
+        grid
+    }
+
     /// Empties the grid and gives it new cells.
     pub fn reset(&mut self, cells: Cells) {
         self.cells = cells;

@@ -32,7 +32,7 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use index::Index;
-use stairs::Staircase;
+use stairs::{Staircase, Staircases};
 
 /// Marks the key of a surface, where a ball's slot could stand too.
 const SURFACE: u32 = 1 << 31;
@@ -46,8 +46,7 @@ pub struct Surfaces {
     room: Option<Room>,
     /// What the fixed surfaces were made from.
     fixed: Vec<Fixture>,
-    /// Those that stand still, and then those that move.
-    staircases: Vec<Staircase>,
+    staircases: Staircases,
     stair_index: Index,
     obstacle_index: Index,
     moving_index: Index,
@@ -111,11 +110,11 @@ impl Surfaces {
         clearance: impl Fn(f64) -> f64 + Copy,
     ) -> Option<DVec2> {
         let into_room = |centre| walls::way_out(&self.room?, centre, clearance);
-        let staircases = self.staircases.iter().filter(|staircase| staircase.layers.meets(layers));
+        let staircases = self.staircases.all.iter().filter(|staircase| staircase.layers.meets(layers));
         let off_stairs = |centre| staircases.clone().find_map(|one| one.way_out(centre, radius, self.room, clearance));
         let way_out = |centre: &DVec2| into_room(*centre).or_else(|| off_stairs(*centre));
         // The way out of one solid may lead into another. The room has the last word.
-        let outside = std::iter::successors(way_out(&centre), way_out).take(self.staircases.len() + 2).last()?;
+        let outside = std::iter::successors(way_out(&centre), way_out).take(self.staircases.all.len() + 2).last()?;
         into_room(outside).or(Some(outside))
     }
 
@@ -135,19 +134,19 @@ impl Surfaces {
         self.stair_index = Index::new(&self.all, walls::SIDES..first_other);
         self.obstacle_index = Index::new(&self.all, first_other..self.all.len());
         self.fixed_digest = self.all[walls::SIDES..].iter().fold(0, |digest, surface| surface.digest(digest));
-        self.staircases = fixed.iter().filter_map(|fixture| Staircase::of(fixture, None)).collect();
+        self.staircases = Staircases::of_fixed(&fixed);
         self.fixed = fixed;
     }
 
     fn set_moving(&mut self, mut moving: Vec<(Fixture, &Pose)>) {
         self.all.truncate(self.first_moving.max(walls::SIDES));
         self.first_moving = self.all.len();
-        self.staircases.retain(|staircase| !staircase.moves());
+        self.staircases.forget_moving();
         moving.sort_by_cached_key(|(fixture, _)| fixture.rank());
         for (fixture, pose) in moving {
             let start: Placement = pose.last_step.map_or(fixture.placement, |(start, _)| start);
             self.all.extend(fixture.surfaces(start, pose.last_step.map(|(_, sweep)| sweep)));
-            self.staircases.extend(Staircase::of(&fixture, Some(start)));
+            self.staircases.all.extend(Staircase::of(&fixture, Some(start)));
         }
         self.moving_index = Index::new(&self.all, self.first_moving..self.all.len());
         // A surface that is moving wakes the balls near it by itself.

@@ -6,7 +6,7 @@
 //! along the line to its own centre.
 
 use super::{Fixture, Line, Surfaces};
-use crate::physics::broad_phase::{Bounds, Pair, Picked, Tube};
+use crate::physics::broad_phase::{Bounds, BoxGrid, Pair, Picked, Tube};
 use crate::physics::packing::Body;
 use crate::physics::solver::NarrowPhase;
 use crate::physics::tolerances::SLOP;
@@ -25,6 +25,14 @@ pub struct Staircase {
     pub layers: CollisionLayers,
 }
 
+/// Every staircase: those that stand still, which are in a grid, and then those that move.
+#[derive(Default)]
+pub struct Staircases {
+    pub all: Vec<Staircase>,
+    fixed: usize,
+    grid: BoxGrid,
+}
+
 /// Each tread and the riser below it, and then the underside and the back.
 pub fn stair_outline(stairs: &Stairs) -> Vec<Outline> {
     let steps = stairs.steps_above_floor();
@@ -41,12 +49,14 @@ pub fn stair_outline(stairs: &Stairs) -> Vec<Outline> {
 
 /// Schedules each ball's bounce off a tread, a riser or a corner, or rests it there.
 pub fn collide_with_stairs(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhase) {
-    let Some(bounds) = surfaces.staircases.iter().map(|staircase| staircase.bounds).reduce(Bounds::union) else {
+    let Some(bounds) = surfaces.staircases.all.iter().map(|staircase| staircase.bounds).reduce(Bounds::union) else {
         return;
     };
     narrow_phase.for_each_ball(Picked::Entering(bounds), |collider, slot, tube, edges| {
         let ball = collider.ball(slot);
-        if surfaces.staircases.iter().any(|staircase| staircase.may_trap(tube, ball, surfaces.room)) {
+        // A gap that traps it is less than its width.
+        let reach = tube.bounds().grown(ball.radius);
+        if surfaces.staircases.any_near(&reach, |staircase| staircase.may_trap(tube, ball, surfaces.room)) {
             collider.note_in_solid(slot);
         }
         surfaces.stairs_near(tube, edges);
@@ -62,9 +72,28 @@ impl Surfaces {
     pub(super) fn stairs_near(&self, tube: Tube, found: &mut Vec<u32>) {
         let before = found.len();
         self.stair_index.near(&self.all, tube, found);
-        if found.len() > before && self.staircases.iter().any(|staircase| staircase.contains(tube.from)) {
+        if found.len() > before && self.staircases.any_near(&tube.bounds(), |stairs| stairs.contains(tube.from)) {
             found.truncate(before);
         }
+    }
+}
+
+impl Staircases {
+    pub fn of_fixed(fixtures: &[Fixture]) -> Self {
+        let all: Vec<_> = fixtures.iter().filter_map(|fixture| Staircase::of(fixture, None)).collect();
+        Self { fixed: all.len(), grid: BoxGrid::of(all.iter().map(|staircase| staircase.bounds)), all }
+    }
+
+    pub fn forget_moving(&mut self) {
+        self.all.truncate(self.fixed);
+    }
+
+    /// Whether `holds` is true of any that may reach into `bounds`.
+    #[inline]
+    pub fn any_near(&self, bounds: &Bounds, holds: impl Fn(&Staircase) -> bool) -> bool {
+        let mut is_found = self.all[self.fixed..].iter().any(|moving| moving.bounds.meets(bounds) && holds(moving));
+        self.grid.for_each_near(bounds, |number| is_found = is_found || holds(&self.all[number as usize]));
+        is_found
     }
 }
 
@@ -77,10 +106,6 @@ impl Staircase {
             Fixture { placement: start.unwrap_or(fixture.placement), ..fixture.clone() }.bounds();
         let bounds = Bounds::swept(low.min(first_low), high.max(first_high), 0.0);
         Some(Self { stairs, placement: fixture.placement, start, bounds, layers: fixture.layers })
-    }
-
-    pub fn moves(&self) -> bool {
-        self.start.is_some()
     }
 
     /// Whether a point is in it at the start of the step.

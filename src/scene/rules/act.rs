@@ -142,7 +142,7 @@ impl RuleHit {
 
     /// A ball like it and beside it, with the same speed on another course.
     fn copy(&self, ball: Ball, space: &mut Space, rng: &mut SeededRng) -> Option<Ball> {
-        if space.ball_count() >= self.rule.most_balls() as usize {
+        if space.ball_count >= self.rule.most_balls() as usize {
             return None;
         }
         let velocity = direction(rng.random_range(-COPY_SPREAD..COPY_SPREAD)).rotate(ball.velocity);
