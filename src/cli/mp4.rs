@@ -10,9 +10,12 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::Receiver;
+use yuv::{YuvChromaSubsampling, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
 pub struct Mp4 {
     ffmpeg: Ffmpeg,
+    /// A frame as the codec wants it. That is under half the bytes for the pipe, and ffmpeg converts more slowly.
+    planes: YuvPlanarImageMut<'static, u8>,
     /// Where the sound comes from once the last picture has.
     soundtrack: Option<Receiver<Soundtrack>>,
 }
@@ -48,17 +51,25 @@ impl Mp4 {
         }
         let mut command = Command::new("ffmpeg");
         command
-            .args(["-f", "rawvideo", "-pixel_format", "rgba", "-video_size", &format!("{}x{}", size.x, size.y)])
+            .args(["-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", &format!("{}x{}", size.x, size.y)])
             .args(["-framerate", &rate.to_string(), "-i", "pipe:"])
-            .args(["-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p"])
-            .args(["-c:v", "libx264", "-preset", "veryfast", "-crf", "18"]);
-        Ok(Self { ffmpeg: Ffmpeg::start(command, path)?, soundtrack })
+            .args(["-colorspace", "bt709", "-color_range", "tv", "-chroma_sample_location", "center"])
+            // The default preset takes several times as long, for a file that is half the size and no sharper.
+            .args(["-c:v", "libx264", "-preset", "superfast", "-crf", "18"]);
+        let planes = YuvPlanarImageMut::alloc(size.x, size.y, YuvChromaSubsampling::Yuv420);
+        Ok(Self { ffmpeg: Ffmpeg::start(command, path)?, planes, soundtrack })
     }
 }
 
 impl Sink for Mp4 {
     fn add(&mut self, pixels: Vec<u8>) -> io::Result<()> {
-        self.ffmpeg.feed(&pixels)
+        let (planes, matrix) = (&mut self.planes, YuvStandardMatrix::Bt709);
+        let row_bytes = 4 * planes.width;
+        yuv::rgba_to_yuv420(planes, &pixels, row_bytes, YuvRange::Limited, matrix, Default::default())
+            .map_err(io::Error::other)?;
+        [&planes.y_plane, &planes.u_plane, &planes.v_plane]
+            .into_iter()
+            .try_for_each(|plane| self.ffmpeg.feed(plane.borrow()))
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {

@@ -17,6 +17,9 @@ const PATIENCE: f64 = 60.0;
 /// The share of the balls that may lie beyond each side of the picture, so that a stray one does not stretch it.
 const STRAYS: f64 = 0.002;
 
+/// The picture is enlarged to cover the balls, as long as this share of it still shows.
+const LEAST_SHOWN: f64 = 2.0 / 3.0;
+
 /// A ball's id, and its centre and radius, m.
 type Disc = (BallId, DVec2, f64);
 
@@ -61,22 +64,19 @@ fn discs_in(world: &World) -> Vec<Disc> {
     balls.iter(world).map(|(id, position, radius)| (*id, position.0, radius.0)).collect()
 }
 
-/// Fits the whole picture into the middle of the balls. Those outside it get the mean colour of its edge.
+/// Lays the picture over the middle of the balls, undistorted. Balls beyond it take the colours of its edge.
 fn lay_over(picture: &RgbaImage, discs: &[Disc], ids: usize) -> Vec<Colour> {
-    let (width, height) = picture.dimensions();
-    let pixels = DVec2::new(width.into(), height.into());
-    let sides = [(0, 0, width, 1), (0, height - 1, width, 1), (0, 0, 1, height), (width - 1, 0, 1, height)];
-    let edge = sides.map(|(x, y, width, height)| mean(picture, [x, y, width, height])).into_iter().sum::<Vec3>() / 4.0;
-    let mut colours = vec![colour(edge); ids];
+    let pixels = DVec2::new(picture.width().into(), picture.height().into());
+    // A ball that is gone by then gets this.
+    let mut colours = vec![colour(mean(picture, [0, 0, picture.width(), picture.height()])); ids];
     let Some([low, high]) = extent(discs) else { return colours };
-    let pixels_per_metre = (pixels / (high - low)).max_element();
+    let fits = pixels / (high - low);
+    let pixels_per_metre = fits.min_element().max(LEAST_SHOWN * fits.max_element());
     for &(id, centre, radius) in discs {
         let pixel = pixels / 2.0 + (centre - low.midpoint(high)) * DVec2::new(1.0, -1.0) * pixels_per_metre;
-        if pixel.cmpge(DVec2::ZERO).all() && pixel.cmplt(pixels).all() {
-            let corner = (pixel - radius * pixels_per_metre).round().as_uvec2().min(pixel.as_uvec2());
-            let size = ((pixel + radius * pixels_per_metre).round().as_uvec2() - corner).max([1, 1].into());
-            colours[id.0 as usize] = colour(mean(picture, [corner.x, corner.y, size.x, size.y]));
-        }
+        let corner = (pixel - radius * pixels_per_metre).round().clamp(DVec2::ZERO, pixels - 1.0);
+        let size = (pixel + radius * pixels_per_metre).round().clamp(corner + 1.0, pixels) - corner;
+        colours[id.0 as usize] = colour(mean(picture, [corner.x, corner.y, size.x, size.y].map(|value| value as u32)));
     }
     colours
 }

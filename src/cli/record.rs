@@ -3,7 +3,7 @@
 use super::mp4::{self, Mp4, Soundtrack};
 use super::progress::Progress;
 use super::{Failure, SceneOptions, check_outputs, graphics, paint, seconds};
-use crate::clip::{Encoder, Format, Recorder};
+use crate::clip::{self, Encoder, Format, Recorder};
 use crate::measure::traces::{self, Traces};
 use crate::physics::{Impact, PhysicsPlugin, PhysicsStep, Playback, STEPS_PER_SECOND, SolverMemory};
 use crate::scene::{self, Scene};
@@ -124,7 +124,14 @@ impl Record {
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
         app.insert_resource(self.options.workers()).insert_resource(scene.view.base);
         app.insert_resource(Traces::of(&scene)).insert_resource(scene);
-        app.add_plugins((PhysicsPlugin, scene::plugin, ViewPlugin, traces::plugin, traces::drawing_plugin));
+        app.add_plugins((
+            PhysicsPlugin,
+            scene::plugin,
+            ViewPlugin,
+            clip::plugin,
+            traces::plugin,
+            traces::drawing_plugin,
+        ));
         if self.sound {
             app.add_plugins(sound::plugin);
         }

@@ -3,16 +3,17 @@
 mod caption;
 mod encoder;
 mod gif;
+mod readback;
 
 pub use caption::Caption;
 pub use encoder::{Encoder, Format, Sink};
+pub use readback::plugin;
 
 use crate::platform::Background;
 use crate::view::RoomCamera;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -27,7 +28,6 @@ type Numbered = (u64, Frame);
 /// An off-screen camera whose frames stream to an [`Encoder`] in the background.
 pub struct Recorder {
     pub camera: Entity,
-    image: Handle<Image>,
     /// Frames come back from the renderer some updates later, and not always in order.
     returns: (Sender<Numbered>, Receiver<Numbered>),
     early: BTreeMap<u64, Frame>,
@@ -41,7 +41,7 @@ impl Recorder {
     pub fn start(world: &mut World, encoder: Encoder, framing: RoomCamera) -> Self {
         let picture = Image::new_target_texture(encoder.size.x, encoder.size.y, TextureFormat::Rgba8UnormSrgb, None);
         let image = world.resource_mut::<Assets<Image>>().add(picture);
-        let camera = world.spawn((framing, RenderTarget::from(image.clone()))).id();
+        let camera = world.spawn((framing, RenderTarget::from(image))).id();
         let mut sink = Some(encoder.sink);
         let mut stamp = caption::Stamp::default();
         let encoding = Background::start(QUEUE, move |frames: Vec<Option<Frame>>| {
@@ -53,7 +53,7 @@ impl Recorder {
                 None => sink.take().map_or(Ok(()), |sink| sink.finish()),
             })
         });
-        Self { camera, image, returns: mpsc::channel(), early: default(), requested: 0, passed_on: 0, encoding }
+        Self { camera, returns: mpsc::channel(), early: default(), requested: 0, passed_on: 0, encoding }
     }
 
     /// Makes what the renderer draws next the next frame.
@@ -61,9 +61,7 @@ impl Recorder {
         let (index, returns) = (self.requested, self.returns.0.clone());
         self.requested += 1;
         let caption = Caption::of(world);
-        world.spawn(Screenshot::image(self.image.clone())).observe(move |mut captured: On<ScreenshotCaptured>| {
-            _ = returns.send((index, (captured.image.data.take().unwrap_or_default(), caption.clone())));
-        });
+        readback::request(world, self.camera, move |pixels| _ = returns.send((index, (pixels, caption))));
     }
 
     /// Passes on the frames that have come back, and returns how many are still on their way.

@@ -6,6 +6,7 @@ mod broad_phase;
 mod changes;
 mod gravity;
 mod integration;
+mod lanes;
 mod materials;
 mod model;
 mod overlaps;

@@ -12,6 +12,8 @@ use wasm_bindgen::prelude::*;
 /// It suits a Chromebook with 4 GB.
 pub const CAPACITY: Capacity = Capacity { balls: 250_000.0, history: 64 << 20, file: 64 << 20 };
 
+pub const HAS_COMMAND_LINE: bool = false;
+
 mod host {
     use super::*;
 

@@ -16,8 +16,9 @@ pub fn header(table: &str) -> String {
 /// The first table that takes `key`, if the scene's top level does not. The format itself is asked.
 pub fn home_of(key: &str) -> Option<&'static str> {
     let takes_it = |header: &str| {
-        let outcome = toml::from_str::<Scene>(&format!("{header}\n{key:?} = {{}}"));
-        !outcome.is_err_and(|error| error.message().starts_with("unknown field"))
+        let text = format!("{header}\n{key:?} = {{}}");
+        let outcome = toml::Deserializer::parse(&text).map(serde_path_to_error::deserialize::<_, Scene>);
+        outcome.is_ok_and(|read| !read.is_err_and(|error| error.inner().message().starts_with("unknown field")))
     };
     let tables = SINGLE_TABLES.iter().chain(&["balls", "scatter", "emitters", "links"]).chain(OBSTACLE_TABLES);
     tables.copied().find(|table| takes_it(&header(table))).filter(|_| !takes_it(""))

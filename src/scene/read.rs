@@ -75,8 +75,9 @@ pub fn parse(text: &str, name: &str, overrides: &[Override]) -> Result<Scene, St
     let runs = ball_runs(text);
     let file = File { name, text, rest: without(text, &runs), runs };
     let mut scene = file.parse()?;
-    for change in overrides {
-        change.apply(&mut scene)?;
+    // A browser then need not download a second reader and writer of scenes.
+    if platform::HAS_COMMAND_LINE {
+        overrides.iter().try_for_each(|change| change.apply(&mut scene))?;
     }
     let grown = |mut scene: Scene| {
         scene.check_settings()?;

@@ -10,7 +10,7 @@ const MOST_STRIKES: usize = 16;
 /// Impacts closer in time than this, s, share one note. Faster notes would be no tune.
 const SHORTEST_NOTE: f64 = 0.04;
 /// An impact that would cross the room in this time, s, has half the greatest loudness.
-const BRISK_CROSSING: f64 = 1.5;
+const BRISK_CROSSING: f64 = 3.0;
 /// A ball of this share of the room's size knocks halfway between the highest and the lowest pitch.
 const MIDDLE_SIZE: f64 = 1.0 / 80.0;
 /// Hz.

@@ -71,13 +71,18 @@ fn caption(ui: &mut Ui, world: &World, out: &mut Requests) {
     let mut style = world.resource::<Scene>().view.extra.clone();
     form.text(ui, "Caption", "Words over the room, in pictures and clips too", &mut style.caption);
     let counters = [
-        (Counter::None, "none", "no number under the caption"),
-        (Counter::Balls, "balls", "the balls in the room"),
-        (Counter::Hits, "hits", "the hits on obstacles that have rules"),
-        (Counter::Left, "left", "the obstacles that have yet to vanish"),
-        (Counter::Time, "time", "the simulated time"),
+        (Counter::Balls, "balls", "The balls in the room"),
+        (Counter::Hits, "hits", "The hits on obstacles that have rules"),
+        (Counter::Left, "left", "The obstacles that have yet to vanish"),
+        (Counter::Time, "time", "The simulated time"),
     ];
-    form.choice(ui, "Counter", &mut style.counter, &counters);
+    row(ui, "Counter", "A number under the caption. A second click takes it away.", |ui| {
+        if let Some(place) = chips(ui, counters.map(|(counter, name, tip)| (name, tip, counter == style.counter))) {
+            let (clicked, ..) = counters[place];
+            style.counter = if clicked == style.counter { Counter::None } else { clicked };
+            form.changed = true;
+        }
+    });
     if form.submit(out) {
         out.send(Request::Edit(Edit::Style(style)));
     }

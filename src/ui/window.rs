@@ -7,7 +7,7 @@ use super::{Interface, Request};
 use crate::physics::{Interpolation, Playback};
 use crate::session::{Document, Recovery, Watch};
 use crate::view::{RoomCamera, ViewPlugin};
-use crate::{measure, platform, sound};
+use crate::{clip, measure, platform, sound};
 use bevy::ecs::system::NonSendMarker;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
@@ -32,7 +32,7 @@ struct SettingsFile(PathBuf, Settings);
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((ViewPlugin, measure::traces::drawing_plugin, EguiPlugin::default(), super::stopwatch::plugin))
-        .add_plugins(sound::live_plugin)
+        .add_plugins((clip::plugin, sound::live_plugin))
         .init_resource::<Interface>()
         .add_systems(Startup, (spawn_camera, wake_on_news, use_own_folders))
         .add_systems(First, read_the_clock_afresh.before(TimeSystems))

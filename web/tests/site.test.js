@@ -88,6 +88,25 @@ test("a named scene plays, and gives a picture and a clip", async () => {
     await titled(page, "Hanging cradle");
 });
 
+test("impacts sound after the first key, until they are muted", async () => {
+    const page = await visit(`${site}#gas`);
+    await page.evaluate(() => {
+        window.peaks = [];
+        const start = AudioBufferSourceNode.prototype.start;
+        AudioBufferSourceNode.prototype.start = function (time) {
+            peaks.push(this.buffer.getChannelData(0).reduce((peak, sample) => Math.max(peak, sample)));
+            return start.call(this, time);
+        };
+    });
+    await press(page, "g");
+    await page.waitForFunction(() => peaks.length > 3);
+    assert.ok((await page.evaluate(() => peaks)).every((peak) => peak > 0 && peak < 1));
+    await press(page, "q");
+    const heard = await page.evaluate(() => peaks.length);
+    await frames(page, 30);
+    assert.deepEqual(await page.evaluate(() => [peaks.length, speaker.context]), [heard, null]);
+});
+
 test("a lesson outlasts a reload and a closed tab, and its link opens it anywhere", async () => {
     const page = await visit(linkTo(BARE));
     await build(page);
@@ -245,7 +264,7 @@ test("chaotic scenes give the same bits as on the desktop", async () => {
         [[links]]\nkind = "string"\nfrom = 1\nto = 0
         [[links]]\nkind = "spring"\nfrom = 2\nto = 1\nstiffness = 30`;
     const radii = "[[scatter]]\ncount = 200000\nmax_fill = 0.1\nradius = [0.001, 0.5]\nradius_shape = 2\nspeed = 3";
-    const builtIn = ["many-balls", "drum", "galton", "avalanche"].map((name) => [native("scenes", name), name === "avalanche" ? 0.5 : 5]);
+    const builtIn = ["many-balls", "drum", "galton", "rings", "heap", "avalanche"].map((name) => [native("scenes", name), name === "avalanche" ? 0.5 : 5]);
     for (const [text, seconds] of [[chaos, 20], [radii, 0.1], ...builtIn]) {
         writeFileSync(join(folder, "scene.toml"), text);
         const wanted = native("run", join(folder, "scene.toml"), "--seconds", `${seconds}`, "--csv", "-").trim().split("\n");

@@ -9,13 +9,12 @@
 use super::box_grid::{Bounds, BoxGrid, Cells};
 use super::path::{Frame, Path, Tube};
 use crate::physics::gravity::Chord;
+use crate::physics::lanes::LANES;
 use crate::physics::packing::{Bodies, Body, State};
 use crate::physics::tolerances::OUTLIER_SPARE;
 use crate::physics::{STEP, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
-
-pub(super) const LANES: usize = 8;
 
 #[derive(Resource, Default)]
 pub struct Grid {

@@ -1,6 +1,7 @@
 //! A run of the grid's cells as a grid of its own, for a thread to work on alone.
 
-use super::grid::{Grid, LANES};
+use super::grid::Grid;
+use crate::physics::lanes::LANES;
 use std::ops::Range;
 
 impl Grid {

@@ -1,9 +1,10 @@
 //! Finds the balls whose paths come within touching, testing eight at a time.
 
 use super::box_grid::{Bounds, drop_repeats};
-use super::grid::{Grid, LANES};
+use super::grid::Grid;
 use super::path::Path;
 use crate::physics::STEP;
+use crate::physics::lanes::{Bounded, LANES};
 use crate::physics::tolerances::F32_ERROR;
 use bevy::math::DVec2;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
@@ -85,7 +86,7 @@ impl<'a, S: Simd> Probe<'a, S> {
         let vx = f32x8::from_slice(self.simd, &self.paths[2][lanes.clone()]) - self.own[2];
         let vy = f32x8::from_slice(self.simd, &self.paths[3][lanes.clone()]) - self.own[3];
         let reach = f32x8::from_slice(self.simd, &self.paths[4][lanes]) + self.own[4];
-        let nearest = ((x * vx + y * vy) / (-(vx * vx + vy * vy) - 1e-20)).max(self.from).min(STEP as f32);
+        let nearest = ((x * vx + y * vy) / (-(vx * vx + vy * vy) - 1e-20)).at_least(self.from).at_most(STEP as f32);
         let (x, y) = (x + vx * nearest, y + vy * nearest);
         (x * x + y * y).simd_le(reach * reach).to_bitmask() as u32 & lanes_in(run)
     }

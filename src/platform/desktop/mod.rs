@@ -25,6 +25,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 pub const CAPACITY: Capacity =
     Capacity { balls: crate::physics::limits::BALLS.max, history: 256 << 20, file: 600 << 20 };
+pub const HAS_COMMAND_LINE: bool = true;
 const NEWS_POLL: Duration = Duration::from_millis(200);
 
 pub fn page() -> Option<&'static dyn Page> {

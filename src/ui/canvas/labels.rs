@@ -9,6 +9,7 @@ use crate::scene::{Hits, Instrument, Scene, present_obstacles};
 use crate::session::{SetUp, Timeline};
 use crate::ui::instruments;
 use crate::ui::theme::SeeThrough;
+use crate::view::Look;
 use bevy::math::DVec2;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::World;
@@ -21,6 +22,10 @@ const LABEL_ROWS: u8 = 4;
 const MOST_COUNTS: usize = 100;
 
 pub fn show(canvas: &Canvas, world: &World) {
+    if !world.resource::<Look>().border {
+        let edge = (1.0, canvas.colours.weak_text.see_through(0.3));
+        canvas.painter.rect_stroke(canvas.rect([DVec2::ZERO, canvas.room.size()]), 0, edge, egui::StrokeKind::Outside);
+    }
     spouts(canvas, world.resource());
     built_later(canvas, world);
     hit_counts(canvas, world);
@@ -43,7 +48,7 @@ fn hit_counts(canvas: &Canvas, world: &World) {
     let ruled = || present_obstacles(world).filter(|(listed, _)| listed.extra.on_hit.is_some());
     for (listed, pose) in ruled().take(if ruled().count() > MOST_COUNTS { 0 } else { MOST_COUNTS }) {
         let spot = match listed.outline().first() {
-            Some(Outline::Arc(arc)) => arc.point(arc.angle / 2.0),
+            Some(Outline::Arc(arc)) => arc.point(arc.angle / 4.0),
             _ => listed.middle(),
         };
         let place = canvas.pixel(pose.shown(world.resource::<Playback>().progress()).apply(spot));

@@ -3,12 +3,11 @@
 //! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
 //! gives the same bits.
 
+use crate::physics::lanes::{Bounded, LANES, columns, gather, scatter};
 use crate::physics::materials::DISC_TURNING;
 use crate::physics::packing::{Body, State};
 use crate::physics::tolerances::{CREEP_TIME, RECOVERY, SLIPPERY_OVERLAP, STIFFNESS};
-use fearless_simd::{Level, f32x4, f32x8, mask32x8, prelude::*};
-
-pub const LANES: usize = 8;
+use fearless_simd::{Level, f32x4, f32x8, prelude::*};
 
 type Lanes = [f32; LANES];
 
@@ -88,35 +87,6 @@ fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
 
-/// Transposes two 4 × 4 blocks that lie side by side: first single lanes change places, then pairs.
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let (odd, upper) = (mask32x8::from_bitmask(simd, 0b1010_1010), mask32x8::from_bitmask(simd, 0b1100_1100));
-    let (a, b) = (odd.select(r1.slide_within_blocks::<3>(r1), r0), odd.select(r1, r0.slide_within_blocks::<1>(r0)));
-    let (c, d) = (odd.select(r3.slide_within_blocks::<3>(r3), r2), odd.select(r3, r2.slide_within_blocks::<1>(r2)));
-    let (ac, bd) = (a.slide_within_blocks::<2>(c), b.slide_within_blocks::<2>(d));
-    [upper.select(ac, a), upper.select(bd, b), upper.select(c, ac), upper.select(d, bd)]
-}
-
-#[inline(always)]
-fn gather<S: Simd, T>(simd: S, rows: &[T], at: &[u32; LANES], part: fn(&T) -> &[f32; 4]) -> [f32x8<S>; 4] {
-    let mut pairs = [f32x8::splat(simd, 0.0); 4];
-    for (lane, pair) in pairs.iter_mut().enumerate() {
-        let low = f32x4::load_array_ref(simd, part(&rows[at[lane] as usize]));
-        *pair = low.combine(f32x4::load_array_ref(simd, part(&rows[at[lane + 4] as usize])));
-    }
-    transpose(simd, pairs)
-}
-
-#[inline(always)]
-fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: [u32; LANES], columns: [f32x8<S>; 4]) {
-    for (lane, pair) in transpose(simd, columns).into_iter().enumerate() {
-        let (low, high) = pair.split();
-        low.store_array(&mut rows[at[lane] as usize]);
-        high.store_array(&mut rows[at[lane + 4] as usize]);
-    }
-}
-
 /// The motions of both sides of eight contacts, while they are worked on.
 struct Sides<S: Simd> {
     rows: [[u32; LANES]; 2],
@@ -183,9 +153,15 @@ impl Batch {
     /// Finds the normals, gaps and relative speeds of contacts between balls.
     #[inline(always)]
     pub fn measure<S: Simd>(&mut self, simd: S, extras: Option<&mut Extras>, starts: &[Start], kick: Kick) {
-        let a = gather(simd, starts, &self.a, |start| &start.place);
-        let b = gather(simd, starts, &self.b, |start| &start.place);
-        let (x, y) = ((b[0] - a[0]) + (b[2] - a[2]), (b[1] - a[1]) + (b[3] - a[3]));
+        let [x, y, rest_of_x, rest_of_y] = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let from = f32x4::load_array_ref(simd, &starts[self.a[lane] as usize].place);
+                f32x4::load_array_ref(simd, &starts[self.b[lane] as usize].place) - from
+            },
+        );
+        let (x, y) = (x + rest_of_x, y + rest_of_y);
         let distance = (x * x + y * y + f32::MIN_POSITIVE).sqrt();
         let sides = Sides {
             rows: [self.a, self.b],
@@ -198,7 +174,7 @@ impl Batch {
         self.normal = [sides.normal[0].to_array(), sides.normal[1].to_array()];
         let radii = [sides.a[3].abs(), sides.b[3].abs()];
         self.gap = (distance - radii[0] - radii[1]).to_array();
-        self.size = radii[0].min(radii[1]).copysign(sides.a[3].min(sides.b[3])).to_array();
+        self.size = radii[0].at_most(radii[1]).copysign(sides.a[3].at_most(sides.b[3])).to_array();
         self.parting = parting.to_array();
         self.slipping = slip.to_array();
         if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
@@ -240,20 +216,20 @@ impl Batch {
         let share = if HALF { kick.share } else { 1.0 };
         let applied = whole * share;
         // Balls that are apart may close the gap within the substep, and no more.
-        let mut normal = applied - mass * (parting + (load(simd, &self.parting) + gap.max(0.0) * kick.rate));
+        let mut normal = applied - mass * (parting + (load(simd, &self.parting) + gap.at_least(0.0) * kick.rate));
         if SPRINGS {
             // In a substep it gives up this share of its load, and gains that share of its spring's force.
             let creep = 1.0 / (CREEP_TIME * kick.rate);
             // A contact bears its own pair's weight without giving, so a lone ball rests exactly.
-            let give = (whole - mass * kick.fall_speed).max(0.0) * creep;
-            let push = mass * (-gap).max(0.0) * (STIFFNESS * STIFFNESS * creep * kick.rate);
-            let recovery = load(simd, &self.size).max(0.0) * RECOVERY;
-            normal += (push - give).min(mass * recovery);
+            let give = (whole - mass * kick.fall_speed).at_least(0.0) * creep;
+            let push = mass * (-gap).at_least(0.0) * (STIFFNESS * STIFFNESS * creep * kick.rate);
+            let recovery = load(simd, &self.size).at_least(0.0) * RECOVERY;
+            normal += (push - give).at_most(mass * recovery);
             // A spring that throws its load back lets go of it, or it would return the energy of a landing.
             let is_throwing = load(simd, &self.parting).simd_gt(recovery * 2.0);
             normal = is_throwing.select(normal - normal * load(simd, &self.letting_go), normal);
         }
-        let normal = normal.max(0.0);
+        let normal = normal.at_least(0.0);
         // The rest of the substep's impulse is still to come, unless the contact has opened.
         let to_come = normal.simd_gt(0.0).select(f32x8::splat(simd, 1.0 - kick.share), f32x8::splat(simd, 0.0));
         self.normal_impulse = if HALF { normal + whole * to_come } else { normal }.to_array();
@@ -271,7 +247,7 @@ impl Batch {
         let grip = grips.select(normal * friction, f32x8::splat(simd, 0.0));
         let whole_tangent = load(simd, &self.tangent_impulse);
         let applied_tangent = whole_tangent * share;
-        let tangent = (applied_tangent - slip * sliding_mass).max(-grip).min(grip);
+        let tangent = (applied_tangent - slip * sliding_mass).at_least(-grip).at_most(grip);
         self.tangent_impulse = if HALF { tangent + whole_tangent * to_come } else { tangent }.to_array();
         sides.push(normal - applied, tangent - applied_tangent);
 
@@ -282,7 +258,7 @@ impl Batch {
             let most = normal * kick.rolling_resistance / (curve_a + curve_b + f32::MIN_POSITIVE);
             let whole = load(simd, &extras.rolling_impulse);
             let applied = whole * share;
-            let impulse = (applied - rolling / yielding).max(-most).min(most);
+            let impulse = (applied - rolling / yielding).at_least(-most).at_most(most);
             extras.rolling_impulse = if HALF { impulse + whole * to_come } else { impulse }.to_array();
             sides.turn(simd, extras, impulse - applied);
         }

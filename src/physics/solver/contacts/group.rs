@@ -1,8 +1,9 @@
 //! The contacts of one page and one tier, coloured so that eight can be solved at once.
 
 use super::NewContact;
-use super::batch::{Batch, Extras, Kick, LANES, Motion, Start};
+use super::batch::{Batch, Extras, Kick, Motion, Start};
 use super::on_surfaces::Driven;
+use crate::physics::lanes::LANES;
 use crate::physics::solver::Grip;
 use crate::physics::tolerances::LETTING_GO;
 use fearless_simd::dispatch;

@@ -1,10 +1,11 @@
 //! Reads a step's contacts when it ends: their forces, each ball's load, and the islands.
 
-use super::batch::{Batch, LANES};
+use super::batch::Batch;
 use super::cache::Forces;
 use super::island::Survey;
 use super::islands::{Islands, Support};
 use super::{Contacts, Page, UnionFind};
+use crate::physics::lanes::LANES;
 use crate::physics::materials::least_stated;
 use crate::physics::overlaps::Overlaps;
 use crate::physics::packing::{Bodies, Body, NONE, State, Strips};
@@ -48,10 +49,16 @@ pub struct Scratch {
     tallies: Vec<Tally>,
 }
 
-/// Makes `most` at least `value`. Unlike `max`, this takes no care over NaN, and is one instruction.
+/// Unlike `max`, this takes no care over NaN, and is one instruction.
+#[inline(always)]
+fn greater(value: f32, other: f32) -> f32 {
+    if value > other { value } else { other }
+}
+
+/// Makes `most` at least `value`.
 #[inline(always)]
 fn raise(most: &mut f32, value: f32) {
-    *most = if value > *most { value } else { *most };
+    *most = greater(value, *most);
 }
 
 /// Keeps the contacts' forces for the next step, finds the islands, and chooses each one's substeps.
@@ -269,11 +276,12 @@ impl Loads {
         let mut loads = Self::default();
         for i in 0..LANES {
             let curvature = 1.0 / batch.size[i].abs();
-            let overlap = (-batch.gap[i]).max(0.0) * curvature;
-            loads.force[i] = batch.total_impulse[i].max(0.0) * (1.0 / STEP) as f32;
+            let overlap = greater(-batch.gap[i], 0.0) * curvature;
+            loads.force[i] = greater(batch.total_impulse[i], 0.0) * (1.0 / STEP) as f32;
             let strain = loads.force[i] * curvature / batch.mass[i];
             // A force that has not squeezed anything is the pair's own weight, or a passing jolt.
-            loads.strain[i] = strain.min(overlap * stiffness + pull * curvature).abs();
+            let most = overlap * stiffness + pull * curvature;
+            loads.strain[i] = if strain < most { strain } else { most }.abs();
             loads.unexplained[i] = overlap - strain * (1.0 / stiffness);
         }
         loads
