@@ -54,7 +54,7 @@ impl Mp4 {
             .args(["-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", &format!("{}x{}", size.x, size.y)])
             .args(["-framerate", &rate.to_string(), "-i", "pipe:"])
             .args(["-colorspace", "bt709", "-color_range", "tv", "-chroma_sample_location", "center"])
-            // The default preset takes several times as long, for a file that is half the size and no sharper.
+            // The default preset takes four times as long, for a file that is a third smaller.
             .args(["-c:v", "libx264", "-preset", "superfast", "-crf", "18"]);
         let planes = YuvPlanarImageMut::alloc(size.x, size.y, YuvChromaSubsampling::Yuv420);
         Ok(Self { ffmpeg: Ffmpeg::start(command, path)?, planes, soundtrack })

@@ -210,7 +210,8 @@ fn every_built_in_scene_is_described_and_survives_a_round_trip() {
 
 #[test]
 fn a_file_of_format_1_with_every_key_still_opens_whole() {
-    for text in [include_str!("../../tests/format-1.toml"), MOVING, include_str!("../../tests/format-1-lesson.toml")] {
+    let later = [include_str!("../../tests/format-1-lesson.toml"), include_str!("../../tests/format-1-clip.toml")];
+    for text in [include_str!("../../tests/format-1.toml"), MOVING].into_iter().chain(later) {
         let mut written = Vec::new();
         write_toml(&read(text, &[]).unwrap(), &mut written).unwrap();
         let [written, released] = [str::from_utf8(&written).unwrap(), text].map(|text| toml::from_str(text).unwrap());
