@@ -76,7 +76,7 @@ pub fn for_line(line: &str) -> Option<String> {
         other if !other.to_string().contains('"') => other.to_string(),
         _ => return None,
     };
-    Some(format!("write `{key} = {mended}`")).filter(|_| !value.is_empty())
+    (!value.is_empty()).then(|| format!("write `{key} = {mended}`"))
 }
 
 fn is_hex_colour(text: &str) -> bool {
