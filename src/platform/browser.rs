@@ -14,7 +14,7 @@ pub const CAPACITY: Capacity = Capacity { balls: 250_000.0, history: 64 << 20, f
 
 pub const HAS_COMMAND_LINE: bool = false;
 
-mod host {
+mod script {
     use super::*;
 
     #[wasm_bindgen(js_namespace = host)]
@@ -54,21 +54,21 @@ mod host {
     }
 }
 
-pub use host::fail;
+pub use script::fail;
 
 struct Tab;
 
 impl Page for Tab {
     fn site(&self) -> String {
-        host::site()
+        script::site()
     }
 
     fn remember(&self, fragment: &str, copy: Option<&Path>) {
-        host::remember(fragment, copy.and_then(Path::to_str));
+        script::remember(fragment, copy.and_then(Path::to_str));
     }
 
     fn take_news(&self) -> Option<News> {
-        let mut words = host::take_news().into_iter();
+        let mut words = script::take_news().into_iter();
         let (kind, text) = (words.next()?, words.next()?);
         Some(match &*kind {
             "address" => News::Address { fragment: text, copy: words.next().map(Into::into) },
@@ -79,19 +79,19 @@ impl Page for Tab {
     }
 
     fn is_hidden(&self) -> bool {
-        host::is_hidden()
+        script::is_hidden()
     }
 
     fn user_agent(&self) -> String {
-        host::user_agent()
+        script::user_agent()
     }
 
     fn ask_for_text(&self, text: &str) {
-        host::ask_for_text(text);
+        script::ask_for_text(text);
     }
 
     fn download_page(&self, name: &str, scene: &str, is_embedded: bool) {
-        host::download_page(name, scene, is_embedded);
+        script::download_page(name, scene, is_embedded);
     }
 }
 
@@ -108,7 +108,7 @@ pub fn fonts() -> egui::FontDefinitions {
 }
 
 pub fn copy_text(_: &egui::Context, text: &str) {
-    host::copy(text);
+    script::copy(text);
 }
 
 pub fn own_folders() -> Option<Folders> {
@@ -116,14 +116,14 @@ pub fn own_folders() -> Option<Folders> {
 }
 
 pub fn open(path: &Path) -> io::Result<(impl io::Read + use<>, u64)> {
-    let bytes = host::read(&path.to_string_lossy(), CAPACITY.file as f64 + 1.0).ok_or(io::ErrorKind::NotFound)?;
+    let bytes = script::read(&path.to_string_lossy(), CAPACITY.file as f64 + 1.0).ok_or(io::ErrorKind::NotFound)?;
     let length = bytes.len() as u64;
     Ok((io::Cursor::new(bytes), length))
 }
 
 pub fn files_in(folder: &Path) -> Vec<(PathBuf, Duration)> {
-    let paths = host::stored().into_iter().filter(|path| Path::new(path).starts_with(folder));
-    paths.map(|path| (PathBuf::from(&path), Duration::from_millis(host::written_at(&path) as u64))).collect()
+    let paths = script::stored().into_iter().filter(|path| Path::new(path).starts_with(folder));
+    paths.map(|path| (PathBuf::from(&path), Duration::from_millis(script::written_at(&path) as u64))).collect()
 }
 
 pub fn make_folder(_: &Path) -> io::Result<()> {
@@ -131,7 +131,7 @@ pub fn make_folder(_: &Path) -> io::Result<()> {
 }
 
 pub fn remove_file(path: &Path) -> io::Result<()> {
-    host::remove(&path.to_string_lossy());
+    script::remove(&path.to_string_lossy());
     Ok(())
 }
 
@@ -141,12 +141,12 @@ pub fn fresh_path(extension: &str) -> io::Result<PathBuf> {
 }
 
 pub fn now() -> Duration {
-    Duration::from_millis(host::now() as u64)
+    Duration::from_millis(script::now() as u64)
 }
 
 /// The page knows when it has news, and no file changes under it.
 pub fn wake_on_news(_: impl Fn() -> bool, wake: impl Fn() -> bool + 'static) {
-    host::on_news(Closure::<dyn Fn() -> bool>::new(wake).into_js_value());
+    script::on_news(Closure::<dyn Fn() -> bool>::new(wake).into_js_value());
 }
 
 /// A file that is gathered in memory, and handed over when it is complete.
@@ -158,7 +158,7 @@ impl Output {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        host::write(&self.0.to_string_lossy(), &self.1);
+        script::write(&self.0.to_string_lossy(), &self.1);
         Ok(())
     }
 }
@@ -180,7 +180,7 @@ pub struct FileChooser(Option<String>);
 impl FileChooser {
     pub fn new(wanted: Wanted) -> Self {
         if wanted.name.is_none() {
-            host::pick(wanted.kind.1);
+            script::pick(wanted.kind.1);
         }
         Self(wanted.name)
     }
@@ -196,17 +196,17 @@ pub struct Speaker(());
 
 impl Speaker {
     pub fn now(&self) -> f64 {
-        host::sound_time()
+        script::sound_time()
     }
 
     pub fn play(&mut self, start: f64, samples: &[f32]) {
-        host::play(start, samples, SAMPLE_RATE);
+        script::play(start, samples, SAMPLE_RATE);
     }
 }
 
 impl Drop for Speaker {
     fn drop(&mut self) {
-        host::hush();
+        script::hush();
     }
 }
 
