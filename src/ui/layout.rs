@@ -112,7 +112,8 @@ fn embedded(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
             ui.add(egui::Label::new(RichText::new(document.name()).heading().strong()).truncate());
         });
         if !document.original().description.is_empty() {
-            let words = egui::ScrollArea::vertical().min_scrolled_height(0.0).max_height(0.15 * size.y);
+            // A panel offers only the height that it had, so the words must insist on theirs.
+            let words = egui::ScrollArea::vertical().min_scrolled_height(0.15 * size.y).max_height(0.15 * size.y);
             words.show(ui, |ui| ui.label(&document.original().description));
         }
     });
@@ -122,7 +123,7 @@ fn embedded(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
     if interface.instrument.is_some() {
         let panel = match interface.panels.shape {
             Shape::Tall => Panel::bottom("sheet").exact_size(SHEET_SHARE * size.y),
-            _ => Panel::right("instruments").exact_size(SIDE_WIDTH),
+            _ => Panel::right("instruments").exact_size((0.38 * size.x).clamp(SIDE_WIDTH, 440.0)),
         };
         panel.resizable(false).frame(theme::panel(ui)).show(ui, |ui| {
             scrolling(ui, "instruments", |ui| instruments::show(ui, &mut interface.instrument, world, out));

@@ -27,7 +27,7 @@ const TABS: [(Instrument, &str, &str); 6] = [
 pub fn show(ui: &mut Ui, chosen: &mut Option<Instrument>, world: &World, out: &mut Requests) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(0.0, 2.0);
-        ui.spacing_mut().button_padding.x = ((ui.available_width() - 262.0) / 12.0).clamp(1.0, 8.0);
+        ui.spacing_mut().button_padding.x = ((ui.available_width() - 262.0) / 12.0).clamp(3.0, 8.0);
         for (instrument, name, tip) in TABS {
             ui.selectable_value(chosen, Some(instrument), egui::RichText::new(name).size(12.5)).on_hover_text(tip);
         }

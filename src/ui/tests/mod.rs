@@ -471,3 +471,13 @@ fn settings_are_written_and_read_back() {
     settings.write(&path).unwrap();
     assert!(settings::Settings::read(&path).unwrap() == *settings && window.0.ctx.theme() == egui::Theme::Light);
 }
+
+#[test]
+fn an_embedded_scene_shows_its_whole_description_above_the_room() {
+    let mut window = Window::of_size("projectiles", Vec2::new(900.0, 560.0));
+    window.0.state_mut().0.panels.is_embedded = true;
+    window.0.run_steps(5);
+    let words = window.0.get_by_label(&window.scene().description).rect();
+    let room = window.0.get_by_label("The room").rect();
+    assert!((0.0..30.0).contains(&(room.top() - words.bottom())), "{words:?} against {room:?}");
+}
