@@ -41,12 +41,14 @@ fn measure(build: Build, scene: &Scene) -> (f64, Vec<Ball>) {
     (time, scene.balls.iter().enumerate().map(moved).collect())
 }
 
-/// The whole seconds that Carom takes to bring a scene to rest, up to [`LONGEST`].
+/// The whole seconds that Carom takes to bring all but a thousandth of the balls to rest, up to [`LONGEST`].
 fn seconds_to_rest(scene: &Scene) -> u32 {
     let mut carom = own::build(scene);
     let is_still = |_: &u32| {
         (0..60).for_each(|_| carom.step());
-        (0..scene.balls.len()).all(|ball| carom.state(ball)[2..] == [0.0; 3])
+        // With no rolling resistance, a stray ball may roll along the floor for ever.
+        let moving = (0..scene.balls.len()).filter(|&ball| carom.state(ball)[2..] != [0.0; 3]).count();
+        moving <= scene.balls.len() / 1000
     };
     (1..LONGEST).find(is_still).unwrap_or(LONGEST)
 }
