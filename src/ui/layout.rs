@@ -8,6 +8,7 @@ use bevy_egui::egui::{self, Panel, RichText, Ui};
 
 /// In points.
 const SIDE_WIDTH: f32 = 312.0;
+const WIDEST_INSTRUMENTS: f32 = 440.0;
 const LEAST_ROOM_WIDTH: f32 = 340.0;
 /// The share of a tall window's height that the panel below the room takes.
 const SHEET_SHARE: f32 = 0.36;
@@ -94,7 +95,7 @@ pub fn show(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
         interface.transport.show(ui, interface.is_recording, interface.settings.muted, world, out);
     });
     if shape == Shape::Wide && interface.instrument.is_some() {
-        let width = (0.26 * size.x).clamp(SIDE_WIDTH, 440.0);
+        let width = (0.26 * size.x).clamp(SIDE_WIDTH, WIDEST_INSTRUMENTS);
         Panel::right("instruments").resizable(false).exact_size(width).frame(theme::panel(ui)).show(ui, |ui| {
             scrolling(ui, "instruments", |ui| instruments::show(ui, &mut interface.instrument, world, out));
         });
@@ -112,8 +113,9 @@ fn embedded(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
             ui.add(egui::Label::new(RichText::new(document.name()).heading().strong()).truncate());
         });
         if !document.original().description.is_empty() {
-            // A panel offers only the height that it had, so the words must insist on theirs.
-            let words = egui::ScrollArea::vertical().min_scrolled_height(0.15 * size.y).max_height(0.15 * size.y);
+            let tallest = 0.15 * size.y;
+            // A panel offers only the height that it had in the last frame. Without a minimum, it would never grow.
+            let words = egui::ScrollArea::vertical().min_scrolled_height(tallest).max_height(tallest);
             words.show(ui, |ui| ui.label(&document.original().description));
         }
     });
@@ -123,7 +125,7 @@ fn embedded(interface: &mut Interface, ui: &mut Ui, world: &World, out: &mut Req
     if interface.instrument.is_some() {
         let panel = match interface.panels.shape {
             Shape::Tall => Panel::bottom("sheet").exact_size(SHEET_SHARE * size.y),
-            _ => Panel::right("instruments").exact_size((0.38 * size.x).clamp(SIDE_WIDTH, 440.0)),
+            _ => Panel::right("instruments").exact_size((0.38 * size.x).clamp(SIDE_WIDTH, WIDEST_INSTRUMENTS)),
         };
         panel.resizable(false).frame(theme::panel(ui)).show(ui, |ui| {
             scrolling(ui, "instruments", |ui| instruments::show(ui, &mut interface.instrument, world, out));
