@@ -48,14 +48,19 @@ pub fn apply_gravity(
 ) {
     let (fall, air) = (*fall, &*air);
     let longest_hop = STEP / f64::from(TIERS[0]);
-    grid.plan_paths(&mut bodies, &workers, move |slot, body| {
-        air.launch(slot, body);
-        match body.state {
-            State::Free => fall.chord(body, STEP),
-            // Its contacts will probably cancel gravity. If they do not, it gets a new path.
-            _ => Chord { velocity: body.velocity, ..fall.chord(body, longest_hop) },
-        }
-    });
+    grid.plan_paths(
+        &mut bodies,
+        &workers,
+        #[inline(always)]
+        move |slot, body| {
+            air.launch(slot, body);
+            match body.state {
+                State::Free => fall.chord(body, STEP),
+                // Its contacts will probably cancel gravity. If they do not, it gets a new path.
+                _ => Chord { velocity: body.velocity, ..fall.chord(body, longest_hop) },
+            }
+        },
+    );
     report.lap(Stage::Packing);
 }
 
@@ -91,9 +96,13 @@ impl FreeFall {
     fn acceleration(&self, body: &Body) -> DVec2 {
         match body.state {
             State::Asleep => DVec2::ZERO,
-            _ if self.drag == 0.0 => self.gravity,
-            _ => self.gravity - body.velocity * self.drag,
+            _ => self.acceleration_at(body.velocity),
         }
+    }
+
+    #[inline(always)]
+    fn acceleration_at(&self, velocity: DVec2) -> DVec2 {
+        if self.drag == 0.0 { self.gravity } else { self.gravity - velocity * self.drag }
     }
 
     /// A ball at `time` into the step, if nothing is hit before.
@@ -106,7 +115,19 @@ impl FreeFall {
     /// Moves a ball and its clock on to `time` into the step.
     #[inline(always)]
     pub fn advance(&self, body: &mut Body, time: f64) {
-        let flight = self.at(body, time);
+        self.advance_with(body, self.acceleration(body), time);
+    }
+
+    /// The same for a ball that is known to be awake.
+    #[inline(always)]
+    pub fn advance_awake(&self, body: &mut Body, time: f64) {
+        self.advance_with(body, self.acceleration_at(body.velocity), time);
+    }
+
+    #[inline(always)]
+    fn advance_with(&self, body: &mut Body, acceleration: DVec2, time: f64) {
+        let flight = Flight { position: body.position, velocity: body.velocity, acceleration };
+        let flight = self.after(flight, time - body.time);
         body.position = flight.position;
         body.velocity = flight.velocity;
         body.time = time;

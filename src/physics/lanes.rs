@@ -4,7 +4,7 @@ use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 
 pub const LANES: usize = 8;
 
-/// `max` and `min` with one meaning on every platform. Those take some ten instructions in a browser.
+/// `max` and `min` with one meaning on every platform, for zeros and NaN too. It is that of x86's own.
 pub trait Bounded<S: Simd> {
     fn at_least(self, least: impl SimdInto<f32x8<S>, S>) -> Self;
     fn at_most(self, most: impl SimdInto<f32x8<S>, S>) -> Self;
@@ -14,14 +14,19 @@ impl<S: Simd> Bounded<S> for f32x8<S> {
     #[inline(always)]
     fn at_least(self, least: impl SimdInto<Self, S>) -> Self {
         let least = least.simd_into(self.simd);
-        least.simd_lt(self).select(self, least)
+        if is_x86(self.simd) { self.max(least) } else { least.simd_lt(self).select(self, least) }
     }
 
     #[inline(always)]
     fn at_most(self, most: impl SimdInto<Self, S>) -> Self {
         let most = most.simd_into(self.simd);
-        self.simd_lt(most).select(self, most)
+        if is_x86(self.simd) { self.min(most) } else { self.simd_lt(most).select(self, most) }
     }
+}
+
+#[inline(always)]
+fn is_x86<S: Simd>(simd: S) -> bool {
+    cfg!(target_arch = "x86_64") && !simd.level().is_fallback()
 }
 
 /// Whether one instruction takes all eight lanes. Otherwise each half is a vector of its own.
@@ -30,9 +35,28 @@ fn is_wide<S: Simd>() -> bool {
     S::f32s::LEN >= LANES
 }
 
-/// Transposes two 4 × 4 blocks that lie side by side.
+/// Eight rows of four numbers. Each vector holds two: those of a lane, and of the lane four on.
+pub type Rows<S> = [f32x8<S>; 4];
+
+/// A row of a table, held as the count of numbers before it. A processor finds that in one instruction.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Row(u32);
+
+impl Row {
+    #[inline(always)]
+    pub fn new(index: u32) -> Self {
+        Self(4 * index)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0 / 4
+    }
+}
+
+/// Turns rows into their four columns, or columns into rows.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+pub fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: Rows<S>) -> [f32x8<S>; 4] {
     if !is_wide::<S>() {
         let [r0, r1, r2, r3] = [r0.split(), r1.split(), r2.split(), r3.split()];
         let [a, b, c, d] = transpose_block([r0.0, r1.0, r2.0, r3.0]);
@@ -53,30 +77,35 @@ fn transpose_block<S: Simd>([r0, r1, r2, r3]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
     [a.zip_low(b), a.zip_high(b), c.zip_low(d), c.zip_high(d)]
 }
 
-/// The four columns of the rows for eight lanes.
+/// Reads rows of a table.
 #[inline(always)]
-pub fn columns<S: Simd>(simd: S, row_for: impl Fn(usize) -> f32x4<S>) -> [f32x8<S>; 4] {
-    let mut pairs = [f32x8::splat(simd, 0.0); 4];
-    for (lane, pair) in pairs.iter_mut().enumerate() {
-        *pair = row_for(lane).combine(row_for(lane + 4));
+pub fn gather<S: Simd>(simd: S, table: &[[f32; 4]], at: &[Row; LANES]) -> Rows<S> {
+    let numbers = table.as_flattened();
+    // With this known, each row takes one comparison.
+    let last = numbers.len().checked_sub(4).expect("a table has a row");
+    let mut rows = [f32x8::splat(simd, 0.0); 4];
+    for (lane, pair) in rows.iter_mut().enumerate() {
+        let (low, high) = (at[lane].0 as usize, at[lane + 4].0 as usize);
+        assert!(low <= last && high <= last);
+        *pair =
+            f32x4::from_slice(simd, &numbers[low..low + 4]).combine(f32x4::from_slice(simd, &numbers[high..high + 4]));
     }
-    transpose(simd, pairs)
+    rows
 }
 
 #[inline(always)]
-pub fn gather<S: Simd, T>(simd: S, rows: &[T], at: &[u32; LANES], part: fn(&T) -> &[f32; 4]) -> [f32x8<S>; 4] {
-    columns(
-        simd,
-        #[inline(always)]
-        |lane| f32x4::load_array_ref(simd, part(&rows[at[lane] as usize])),
-    )
+pub fn scatter<S: Simd>(table: &mut [[f32; 4]], at: &[Row; LANES], rows: Rows<S>) {
+    let numbers = table.as_flattened_mut();
+    for (lane, pair) in rows.into_iter().enumerate() {
+        let (low, high) = (at[lane].0 as usize, at[lane + 4].0 as usize);
+        pair.split().0.store_slice(&mut numbers[low..low + 4]);
+        pair.split().1.store_slice(&mut numbers[high..high + 4]);
+    }
 }
 
+/// Each of `rows` with its last number in all four places.
 #[inline(always)]
-pub fn scatter<S: Simd>(simd: S, rows: &mut [[f32; 4]], at: [u32; LANES], columns: [f32x8<S>; 4]) {
-    for (lane, pair) in transpose(simd, columns).into_iter().enumerate() {
-        let (low, high) = pair.split();
-        low.store_array(&mut rows[at[lane] as usize]);
-        high.store_array(&mut rows[at[lane + 4] as usize]);
-    }
+pub fn spread_last<S: Simd>(simd: S, rows: f32x8<S>) -> f32x8<S> {
+    let lanes = rows.to_array();
+    f32x8::from_fn(simd, |lane| lanes[lane | 3])
 }

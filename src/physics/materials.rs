@@ -55,9 +55,12 @@ impl Materials {
         self.by_entity.is_empty()
     }
 
-    #[inline(always)]
+    pub fn are_all_valid(&self) -> bool {
+        self.refused.is_empty()
+    }
+
     pub fn check(&self, ball: Entity) -> Result<(), Refusal> {
-        if self.refused.is_empty() { Ok(()) } else { self.refused.get(&ball).cloned().map_or(Ok(()), Err) }
+        self.refused.get(&ball).cloned().map_or(Ok(()), Err)
     }
 
     /// A digest of what keeps a ball at rest.

@@ -20,11 +20,12 @@ pub const RESTING_GAP: f64 = 0.03;
 pub const HEAP: f32 = 10.0;
 /// Load over weight from which an island's balls lie on each other. It is 1 in a row and 2 in a stack of two.
 pub const STACKED: f32 = 1.5;
-/// Recent impacts after which a ball that hits a heap becomes part of it.
+/// Recent impacts after which a ball that hits a heap becomes part of it: the fewest that let it bounce at all.
 pub const JOINING_HITS: u16 = 1;
 /// The widest gap that has a contact in a heap, where the next jolt may close it.
 pub const HEAP_GAP: f64 = 0.5;
-/// The farthest that a pair in a heap may close between two kicks. A harder hit is an impact.
+/// The farthest that a pair in a heap may close between two kicks. A harder hit is an impact. Hits get half of
+/// the deepest overlap, and loads the other half: see [`FLOWING_OVERLAP`].
 pub const HEAP_TRAVEL: f64 = DEEPEST / 2.0;
 /// A ball's count of impacts halves at each step, so it covers about this much time, s.
 pub const RECENT: f64 = 2.0 * STEP;
@@ -141,15 +142,18 @@ pub const TIERS: [u32; 23] =
     [4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
 /// The deepest overlap that an island's substeps aim at: about what the eye starts to notice.
 pub const OVERLAP: f32 = 0.05;
-/// The same while it flows, when no eye could follow one ball. It stays well short of [`DEEPEST`].
-pub const FLOWING_OVERLAP: f32 = 0.15;
+/// The same while its balls move faster than [`RECOVERY`] could round them. It is all that hits leave.
+pub const FLOWING_OVERLAP: f32 = (DEEPEST - HEAP_TRAVEL) as f32;
 /// The same in a heap, as far as [`CHEAP_WORK`] goes.
 pub const CHEAP_OVERLAP: f32 = 0.015;
 /// The same in any other island, where a hit costs a contact about that much depth. It is also the
 /// overlap that keeps an island awake if no load explains it.
 pub const FINE_OVERLAP: f32 = 0.005;
-/// The mean speed, radii a second, from which an island flows.
-pub const FLOWING: f32 = 0.3;
+/// The inertia that a heap's pinched grains are lent in all, as a share of its mass: the error in its
+/// accelerations, which is as much as a linkage's periods may have.
+pub const LENT_MASS: f32 = 0.01;
+/// A grain keeps what it was lent until that is this many times what it needs, so that a heap can come to rest.
+pub const LENT_MASS_HYSTERESIS: f32 = 2.0;
 /// Balls times substeps that are cheap: about half a millisecond.
 pub const CHEAP_WORK: f32 = 8000.0;
 /// Balls times substeps that no roundness is worth: about a second.
@@ -237,7 +241,13 @@ pub const PARKING_RATIO: usize = 8;
 pub const TIDYING_STEPS: u64 = 60;
 /// Balls that fit in a core's cache in any order.
 pub const BALLS_IN_CACHE: usize = 4096;
-/// Balls in a tile of a large gas. A scene of under half as many is not tiled.
+/// Balls for each slice of the step in the queue of impacts.
+pub const BALLS_PER_SLICE: usize = 4;
+/// Turns that a waiting thread spins, some microseconds in all, before it lets others have its core.
+pub const SPINS: u32 = 50;
+/// The fewest balls that are worth cutting into tiles.
+pub const FEWEST_TILED_BALLS: usize = 3 * BALLS_PER_JOB;
+/// Balls in a tile of a large gas.
 pub const BALLS_PER_TILE: usize = 10_000;
 /// Columns of cells that a tile has at least, or its borders would cost more than it saves.
 pub const NARROWEST_TILE: usize = 40;

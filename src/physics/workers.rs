@@ -1,6 +1,6 @@
 //! The threads that share a step's work.
 
-use super::tolerances::BALLS_PER_JOB;
+use super::tolerances::{BALLS_PER_JOB, SPINS};
 use bevy::prelude::*;
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
@@ -40,7 +40,17 @@ impl Workers {
     /// Does `work` on every item. Each thread starts on the same share every time, so that its
     /// cache still holds it, and then helps the others.
     pub(crate) fn for_each<T: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
-        let Some(pool) = &self.helpers else {
+        self.for_each_of(usize::MAX, items, work);
+    }
+
+    /// The same, but on this thread alone if all the items together hold too few `balls` to share.
+    pub(crate) fn for_each_of<T: Send>(
+        &self,
+        balls: usize,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) + Sync,
+    ) {
+        let Some(pool) = self.helpers.as_ref().filter(|_| balls >= BALLS_PER_JOB / 2) else {
             return items.into_iter().for_each(work);
         };
         let jobs: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
@@ -65,20 +75,8 @@ impl Workers {
             }
             drain(0);
             // The scope would put this thread to sleep, and waking takes longer than a job does.
-            while Arc::strong_count(&busy) > 1 {
-                thread::yield_now();
-            }
+            wait_until(|| Arc::strong_count(&busy) == 1);
         });
-    }
-
-    /// The same, but on this thread alone if all the items together hold too few `balls` to share.
-    pub(crate) fn for_each_of<T: Send>(
-        &self,
-        balls: usize,
-        items: impl IntoIterator<Item = T>,
-        work: impl Fn(T) + Sync,
-    ) {
-        if 2 * balls < BALLS_PER_JOB { items.into_iter().for_each(work) } else { self.for_each(items, work) }
     }
 
     /// Keeps the helpers looking for work until [`Self::dismiss`]: a step hands out dozens of jobs
@@ -88,10 +86,9 @@ impl Workers {
         if before & 1 == 0 {
             let shift = self.shift.clone();
             pool.spawn_broadcast(move |_| {
-                while shift.load(Ordering::Relaxed) == before + 1 {
-                    if rayon::yield_now() != Some(Yield::Executed) {
-                        thread::yield_now();
-                    }
+                let is_over = || shift.load(Ordering::Relaxed) != before + 1;
+                while !is_over() {
+                    wait_until(|| rayon::yield_now() == Some(Yield::Executed) || is_over());
                 }
             });
         }
@@ -100,6 +97,17 @@ impl Workers {
     /// Lets the helpers sleep until there is work again.
     pub(crate) fn dismiss(&self) {
         self.shift.store(self.shift.load(Ordering::Relaxed).next_multiple_of(2), Ordering::Relaxed);
+    }
+}
+
+/// Most waits are shorter than a call to the system, so it spins for a while before each.
+fn wait_until(is_done: impl Fn() -> bool) {
+    for turn in (1..=SPINS).cycle() {
+        match is_done() {
+            true => return,
+            false if turn == SPINS => thread::yield_now(),
+            false => std::hint::spin_loop(),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::lab::*;
 use bevy::math::DVec2;
 use carom::*;
+use rand::RngExt;
 
 /// The mean force on the room over a second, as a share of the balls' weight.
 fn push_on_room(lab: &mut Lab) -> f64 {
@@ -56,6 +57,25 @@ fn the_floor_carries_a_smooth_heap_awake_or_asleep() {
     assert_near(push_on_room(&mut lab), 1.0, 0.01);
     lab.run_until_asleep(30);
     assert_near(push_on_room(&mut lab), 1.0, 1e-3);
+}
+
+#[test]
+fn a_heap_of_very_mixed_sizes_takes_few_substeps_and_weighs_what_it_should() {
+    let mut lab = silo(1500, 75, 0.0, laws(G, 0.3, 0.0), 1);
+    let rng = &mut seeded_rng(2);
+    for ball in lab.balls.clone() {
+        let shrink = 0.05 + 0.95 * rng.random::<f64>().powi(3);
+        lab.world().get_mut::<Radius>(ball).unwrap().0 *= shrink;
+        lab.world().get_mut::<Mass>(ball).unwrap().0 *= shrink * shrink;
+    }
+    lab.run(2.5);
+    // The grains have been lent a hundredth of its mass, which must weigh nothing.
+    assert_near(push_on_room(&mut lab), 1.0, 1e-3);
+    let substeps = (0..30).map(|_| {
+        lab.run(STEP);
+        lab.report().substeps
+    });
+    assert!(substeps.min() <= Some(48));
 }
 
 #[test]

@@ -4,7 +4,6 @@ use crate::physics::limits::RADIUS;
 use crate::physics::packing::NONE;
 use crate::physics::tolerances::{CELLS_PER_BOX, WIDE_ITEM};
 use bevy::math::{DVec2, UVec2};
-use bevy::platform::collections::HashMap;
 use std::ops::Range;
 
 /// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, with no branch or call.
@@ -42,12 +41,12 @@ pub struct BoxGrid {
     first: Vec<u32>,
     /// An item, and the next entry of the same cell.
     entries: Vec<(u32, u32)>,
-    /// Every item, once.
+    /// Every item, some more than once.
     items: Vec<u32>,
     /// Those that cover too much of the table to be worth listing in its cells.
     wide: Vec<u32>,
-    /// Whether each item is wide.
-    known: HashMap<u32, bool>,
+    /// How far beyond its box an item is listed, m. A search that is no wider then looks in one cell.
+    pub(super) margin: f64,
 }
 
 impl Bounds {
@@ -213,9 +212,10 @@ impl BoxGrid {
         grid
     }
 
-    /// Empties the grid and gives it new cells.
-    pub fn reset(&mut self, cells: Cells) {
+    /// Empties the grid, and gives it new cells and a new margin.
+    pub fn reset(&mut self, cells: Cells, margin: f64) {
         self.cells = cells;
+        self.margin = margin;
         self.clear();
     }
 
@@ -224,7 +224,6 @@ impl BoxGrid {
         self.entries.clear();
         self.items.clear();
         self.wide.clear();
-        self.known.clear();
     }
 
     #[inline]
@@ -234,15 +233,14 @@ impl BoxGrid {
 
     pub fn insert(&mut self, item: u32, bounds: &Bounds) {
         self.first.resize(self.cells.count(), NONE);
-        let is_wide = self.known.entry(item).or_insert_with(|| {
+        if self.items.last() != Some(&item) {
             self.items.push(item);
-            false
-        });
-        if !*is_wide && self.cells.share_under(bounds) > WIDE_ITEM {
-            *is_wide = true;
-            self.wide.push(item);
         }
-        if *is_wide {
+        let bounds = &bounds.grown(self.margin);
+        if self.cells.share_under(bounds) > WIDE_ITEM {
+            if !self.wide.contains(&item) {
+                self.wide.push(item);
+            }
             return;
         }
         self.cells.for_each_run(bounds, |from, to| {
@@ -261,6 +259,11 @@ impl BoxGrid {
         if self.is_empty() {
             return;
         }
+        if (bounds.half.x <= self.margin) & (bounds.half.y <= self.margin) {
+            self.wide.iter().for_each(|&item| visit(item));
+            return self.for_each_in(self.cells.index(bounds.centre), &mut visit);
+        }
+        let bounds = &Bounds { half: (bounds.half - self.margin).max(DVec2::ZERO), ..*bounds };
         let cost = self.cells.share_under(bounds) * (self.first.len() + self.entries.len()) as f64;
         let takes_all = cost >= self.items.len() as f64;
         for &item in if takes_all { &self.items } else { &self.wide } {
@@ -272,16 +275,17 @@ impl BoxGrid {
         self.cells.for_each_run(
             bounds,
             #[inline(always)]
-            |from, to| {
-                for &first in &self.first[from..to] {
-                    let mut next = first;
-                    while let Some(&(item, after)) = self.entries.get(next as usize) {
-                        visit(item);
-                        next = after;
-                    }
-                }
-            },
+            |from, to| (from..to).for_each(|cell| self.for_each_in(cell, &mut visit)),
         );
+    }
+
+    #[inline(always)]
+    fn for_each_in(&self, cell: usize, visit: &mut impl FnMut(u32)) {
+        let mut next = self.first[cell];
+        while let Some(&(item, after)) = self.entries.get(next as usize) {
+            visit(item);
+            next = after;
+        }
     }
 }
 

@@ -15,6 +15,7 @@ use crate::physics::tolerances::OUTLIER_SPARE;
 use crate::physics::{STEP, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 
 #[derive(Resource, Default)]
 pub struct Grid {
@@ -44,6 +45,38 @@ pub(super) struct Listing {
     half_side: f32,
 }
 
+/// One strip's part in [`Grid::plan_paths`].
+struct PathJob<'a> {
+    first: u32,
+    bodies: &'a mut [Body],
+    paths: [&'a mut [f32]; 5],
+    cell_of: &'a mut [u32],
+    listed: &'a mut [Listing],
+    outliers: &'a mut Vec<u32>,
+}
+
+impl PathJob<'_> {
+    #[inline(always)]
+    fn plan(self, frame: Frame, cells: Cells, reach: f64, launch: impl Fn(usize, &mut Body) -> Chord) {
+        let Self { first, bodies, paths: [x, y, vx, vy, radius], cell_of, listed, outliers } = self;
+        // Slices of one length need no bounds checks.
+        let count = bodies.len();
+        let (x, y, vx, vy) = (&mut x[..count], &mut y[..count], &mut vx[..count], &mut vy[..count]);
+        let (radius, listed) = (&mut radius[..count], &mut listed[..count]);
+        for (i, body) in bodies.iter_mut().enumerate() {
+            let home = frame.home(body.position, body.velocity);
+            let chord = launch(first as usize + i, body);
+            let path = frame.path(body, 0.0, chord, body.state != State::Free);
+            [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
+            listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Grid::usual_half_side(reach) };
+            let cell = cell_of.get_mut(i).map(|cell| *cell = cells.index(home) as u32);
+            if cell.is_none() || !(Bounds { centre: home, half: DVec2::splat(reach) }).holds(&path.bounds(0.0)) {
+                outliers.push(first + i as u32);
+            }
+        }
+    }
+}
+
 impl Listing {
     #[inline]
     fn bounds(&self) -> Bounds {
@@ -57,7 +90,7 @@ impl Grid {
         &mut self,
         bodies: &mut Bodies,
         workers: &Workers,
-        launch: impl Fn(usize, &mut Body) -> Chord + Sync,
+        launch: impl Fn(usize, &mut Body) -> Chord + Sync + Copy,
     ) {
         let count = bodies.all.len();
         let kept = bodies.kept;
@@ -69,31 +102,15 @@ impl Grid {
         let mut listed = &mut self.listed[kept..];
         let mut columns = self.paths.each_mut().map(|column| &mut column[kept..]);
         let mut cell_of = &mut self.cell_of[kept..];
-        let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| {
-            let paths = columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default());
-            let cell_of = cell_of.split_off_mut(..bodies.len().min(cell_of.len())).unwrap_or_default();
-            (first, listed.split_off_mut(..bodies.len()).unwrap_or_default(), cell_of, paths, bodies, outliers)
+        let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| PathJob {
+            first,
+            paths: columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default()),
+            cell_of: cell_of.split_off_mut(..bodies.len().min(cell_of.len())).unwrap_or_default(),
+            listed: listed.split_off_mut(..bodies.len()).unwrap_or_default(),
+            bodies,
+            outliers,
         });
-        workers.for_each(jobs, |(first, listed, cell_of, columns, bodies, outliers)| {
-            // Local copies stay in registers, and slices of one length need no bounds checks.
-            let (frame, cells, reach) = (frame, cells, reach);
-            let count = bodies.len();
-            let [x, y, vx, vy, radius] = columns.map(|column| &mut column[..count]);
-            let listed = &mut listed[..count];
-
-            for i in 0..count {
-                let body = &mut bodies[i];
-                let home = frame.home(body.position, body.velocity);
-                let chord = launch(first as usize + i, body);
-                let path = frame.path(body, 0.0, chord, body.state != State::Free);
-                [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
-                listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Self::usual_half_side(reach) };
-                let cell = cell_of.get_mut(i).map(|cell| *cell = cells.index(home) as u32);
-                if cell.is_none() || !(Bounds { centre: home, half: DVec2::splat(reach) }).holds(&path.bounds(0.0)) {
-                    outliers.push(first + i as u32);
-                }
-            }
-        });
+        workers.for_each(jobs, |job| dispatch!(workers.simd, _simd => job.plan(frame, cells, reach, launch)));
         self.second.clear();
         self.farthest = 0.0;
         self.first_outliers.retain(|&slot| (slot as usize) < kept);
@@ -173,11 +190,9 @@ impl Grid {
 
     #[inline(always)]
     pub fn path(&self, slot: u32) -> Path {
-        let [x, y, vx, vy, radius] = self.columns().map(
-            #[inline(always)]
-            |column| f64::from(column[slot as usize]),
-        );
-        Path { start: DVec2::new(x, y), velocity: DVec2::new(vx, vy), radius }
+        let ([x, y, vx, vy, radius], i) = (self.columns(), slot as usize);
+        let (start, velocity) = (Vec2::new(x[i], y[i]), Vec2::new(vx[i], vy[i]));
+        Path { start: start.as_dvec2(), velocity: velocity.as_dvec2(), radius: radius[i].into() }
     }
 
     /// The columns of paths, cut to one length so that one bounds check serves all five.
@@ -195,10 +210,14 @@ impl Grid {
         Tube { from: start + velocity * time, to: start + velocity * STEP, radius: path.radius }
     }
 
-    /// A test of whether a disc, given by its centre and radius, is inside a slot's tube at `time`.
+    /// A test of whether a disc, given by its centre and radius, is inside a slot's tube at `time`. It is for
+    /// `count` slots, which it counts from `first`.
     #[inline(always)]
-    pub fn is_on_path_at(&self, time: f64) -> impl Fn(u32, DVec2, f64) -> bool {
-        let [x, y, vx, vy, tube_radius] = self.columns();
+    pub fn is_on_path_at(&self, first: usize, count: usize, time: f64) -> impl Fn(u32, DVec2, f64) -> bool {
+        let [x, y, vx, vy, tube_radius] = self.columns().map(
+            #[inline(always)]
+            |column| &column[first..][..count],
+        );
         let origin = self.frame.origin + self.frame.velocity * time;
         #[inline(always)]
         move |slot, centre, radius| {

@@ -63,7 +63,7 @@ impl Grid {
         self.frame = frame;
         self.reach = reach;
         self.cells = Cells::new(area, 2.0 * reach, CELLS_PER_BALL * count);
-        self.second.reset(Cells::new(area, OUTLIER_CELL * 2.0 * reach, count / 2));
+        self.second.reset(Cells::new(area, OUTLIER_CELL * 2.0 * reach, count / 2), reach);
     }
 }
 

@@ -56,7 +56,7 @@ impl Grid {
             source[first..end + LANES].clone_into(column);
         }
         whole.listed[first..end].clone_into(&mut self.listed);
-        self.second.reset(whole.second.cells.part(&(0..slots.len() / 2)));
+        self.second.reset(whole.second.cells.part(&(0..slots.len() / 2)), whole.second.margin);
         for &slot in whole.first_outliers.iter().filter(|slot| slots.contains(slot)) {
             if whole.is_in_second_grid(slot) {
                 self.list_in_second_grid(slot - slots.start);

@@ -32,6 +32,23 @@ struct Probe<'a, S: Simd> {
     from: f32x8<S>,
 }
 
+/// Where the neighbours lie that come after a slot. They are at most a cell away, so in two runs: on up its
+/// column, and beside it in the next.
+struct LaterRuns<'a> {
+    starts: &'a [u32],
+    cell_of: &'a [u32],
+    rows: usize,
+}
+
+impl LaterRuns<'_> {
+    #[inline(always)]
+    fn of(&self, slot: u32) -> [Range<u32>; 2] {
+        let cell = self.cell_of[slot as usize] as usize;
+        let beside = &self.starts[cell + self.rows - 1..][..4];
+        [slot + 1..self.starts[cell + 2], beside[0]..beside[3]]
+    }
+}
+
 /// A bit for each of the first eight slots of a run.
 #[inline(always)]
 fn lanes_in(run: &Range<u32>) -> u32 {
@@ -212,8 +229,7 @@ impl Grid {
     }
 
     /// Visits each pair of a ball in `slots` and a later one whose paths meet. Pairs with an outlier
-    /// may be missed. Neighbours are at most a cell apart, so the later ones lie in two runs: on up
-    /// this column, and beside it in the next.
+    /// may be missed.
     #[inline(always)]
     pub fn sweep<S: Simd>(&self, simd: S, slots: Range<u32>, mut visit: impl FnMut(u32, u32)) {
         let rows = self.cells.rows();
@@ -229,18 +245,15 @@ impl Grid {
             self.search(simd, [slot; 2], &self.path(slot), 0.0, &mut found);
             found.drain(..).filter(|&other| other > slot).for_each(|other| visit(slot, other));
         }
-        let runs = |slot: u32| {
-            let starts = &starts[cell_of[slot as usize] as usize..][..rows + 3];
-            [slot + 1..starts[2], starts[rows - 1]..starts[rows + 2]]
-        };
+        let runs = LaterRuns { starts, cell_of, rows };
         for_each_marked(
             first..end,
             1,
             #[inline(always)]
-            |slot| Probe::new(simd, columns, slot, 0.0).first_test(&runs(slot)),
+            |slot| Probe::new(simd, columns, slot, 0.0).first_test(&runs.of(slot)),
             #[inline(always)]
             |slot, first_test| {
-                Probe::new(simd, columns, slot, 0.0).finish(&runs(slot), first_test, |other| visit(slot, other))
+                Probe::new(simd, columns, slot, 0.0).finish(&runs.of(slot), first_test, |other| visit(slot, other))
             },
         );
     }

@@ -1,11 +1,14 @@
 //! Sorts the balls by the cell of their homes.
 
+use super::box_grid::Cells;
 use super::grid::Grid;
 use super::layout::sample;
+use super::path::Frame;
 use crate::physics::Workers;
 use crate::physics::gravity::FreeFall;
 use crate::physics::packing::{NONE, Table};
 use crate::physics::tolerances::BALLS_PER_JOB;
+use fearless_simd::dispatch;
 
 impl Grid {
     /// Lays the grid out for the balls that are `wanted`, and gives them the first slots in the order
@@ -16,9 +19,9 @@ impl Grid {
         tables: &[Table],
         fall: FreeFall,
         workers: &Workers,
-        wanted: impl Fn(&Table, usize) -> bool + Sync,
+        wanted: impl Fn(&Table, usize) -> bool + Sync + Copy,
     ) {
-        self.lay_out(&sample(tables, slots.len(), &wanted), slots.len(), fall);
+        self.lay_out(&sample(tables, slots.len(), wanted), slots.len(), fall);
 
         // Each ball's entry holds its cell until the cells are counted.
         let (frame, cells) = (self.frame, self.cells);
@@ -26,13 +29,8 @@ impl Grid {
         for table in tables {
             let own = rest.split_off_mut(..table.len()).expect("the tables were counted");
             workers.for_each(own.chunks_mut(BALLS_PER_JOB).enumerate(), |(job, entries)| {
-                // Copies, which the stores below cannot be feared to change.
-                let (frame, cells) = (frame, cells);
                 let rows = table.part(job * BALLS_PER_JOB, entries.len());
-                for (row, entry) in entries.iter_mut().enumerate() {
-                    let home = frame.home(rows.position[row].0, rows.velocity[row].0);
-                    *entry = if wanted(&rows, row) { cells.index(home) as u32 } else { NONE };
-                }
+                dispatch!(workers.simd, _simd => find_cells(entries, rows, frame, cells, wanted));
             });
         }
 
@@ -58,5 +56,15 @@ impl Grid {
             }
         });
         ranks.truncate(total as usize);
+    }
+}
+
+/// It has no branch, so that the compiler can take several rows at once.
+#[inline(always)]
+fn find_cells(entries: &mut [u32], rows: Table, frame: Frame, cells: Cells, wanted: impl Fn(&Table, usize) -> bool) {
+    let rows = rows.part(0, entries.len());
+    for (row, entry) in entries.iter_mut().enumerate() {
+        let cell = cells.index(frame.home(rows.position[row].0, rows.velocity[row].0)) as u32;
+        *entry = if wanted(&rows, row) { cell } else { NONE };
     }
 }

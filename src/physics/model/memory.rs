@@ -18,6 +18,7 @@ pub struct BallMemory {
     pub(in crate::physics) state: State,
     pub(in crate::physics) island_size: u16,
     pub(in crate::physics) tier: Tier,
+    pub(in crate::physics) mass_scale: f32,
 }
 
 /// The clock and the solver's notes on the whole world. The default starts a new run.
@@ -46,7 +47,15 @@ impl BallMemory {
 
 impl Default for BallMemory {
     fn default() -> Self {
-        Self { index: NONE, digest: 0, hits: 0, state: State::Free, island_size: 0, tier: Tier::LOWEST }
+        Self {
+            index: NONE,
+            digest: 0,
+            hits: 0,
+            state: State::Free,
+            island_size: 0,
+            tier: Tier::LOWEST,
+            mass_scale: 1.0,
+        }
     }
 }
 

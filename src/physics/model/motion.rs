@@ -156,6 +156,10 @@ impl Placement {
         self.turn.rotate(point) + self.shift
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        self.apply(DVec2::ONE).is_finite()
+    }
+
     /// Takes every point back.
     #[inline]
     pub fn inverse(&self) -> Self {

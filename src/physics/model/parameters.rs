@@ -127,8 +127,12 @@ impl Room {
     #[inline]
     pub fn check_radius(&self, radius: f64) -> Result<(), Refusal> {
         limits::RADIUS.check("radius", radius)?;
-        let fits = 2.0 * radius <= self.width && 2.0 * radius <= self.headroom();
-        if fits { Ok(()) } else { Err(self.refuse_radius(radius)) }
+        if radius <= self.largest_radius() { Ok(()) } else { Err(self.refuse_radius(radius)) }
+    }
+
+    /// That of a ball that just fits, m.
+    pub(crate) fn largest_radius(&self) -> f64 {
+        self.width.min(self.headroom()) / 2.0
     }
 
     #[cold]

@@ -35,6 +35,8 @@ pub struct Body {
     pub island_size: u16,
     /// That island's tier.
     pub tier: Tier,
+    /// The mass in `inverse_mass` over its true one. It is 1, but for a grain that is pinched in a heap.
+    pub mass_scale: f32,
 }
 
 /// How a ball ended the last step. docs/solver.md has the diagram.
@@ -79,6 +81,7 @@ impl Body {
         state: State::Free,
         island_size: 0,
         tier: Tier::LOWEST,
+        mass_scale: 1.0,
     };
 
     #[inline]
@@ -90,6 +93,12 @@ impl Body {
     #[inline]
     pub fn is_supported(&self) -> bool {
         matches!(self.state, State::Supported | State::InHeap)
+    }
+
+    /// One over its mass with no [scale](Self::mass_scale), 1/kg.
+    #[inline]
+    pub fn true_inverse_mass(&self) -> f32 {
+        self.inverse_mass as f32 * self.mass_scale
     }
 
     /// The square of its speed and that of its rim together, m²/s².

@@ -26,7 +26,7 @@ impl Table<'_> {
             position: self.position[row].0,
             velocity: self.velocity[row].0,
             radius,
-            inverse_mass: 1.0 / self.mass[row].0,
+            inverse_mass: 1.0 / (self.mass[row].0 * f64::from(memory.mass_scale)),
             rim_speed: self.spin[row].0 * radius,
             entity: self.entity[row],
             previous: memory.index,
@@ -34,6 +34,7 @@ impl Table<'_> {
             state: memory.state,
             island_size: memory.island_size,
             tier: memory.tier,
+            mass_scale: memory.mass_scale,
             ..Body::FIXED
         }
     }
@@ -51,8 +52,8 @@ pub fn pack_balls(
     let tables = tables(&balls);
     // Each thread fills the slots that it will go on to work on.
     let to_pack = all.len() - *kept;
-    let threads = workers.threads().min(to_pack.div_ceil(2 * BALLS_PER_JOB)).max(1);
-    let share = to_pack.div_ceil(threads).max(1).next_multiple_of(BALLS_PER_JOB);
+    let threads = workers.threads().min(to_pack.div_ceil(BALLS_PER_JOB)).max(1);
+    let share = to_pack.div_ceil(threads).max(1);
     let mut censuses = vec![Census::default(); threads];
     let jobs = (*kept..).step_by(share).zip(all[*kept..].chunks_mut(share)).zip(&mut censuses);
     workers.for_each(jobs, |((first, bodies), census)| {
@@ -108,6 +109,8 @@ fn pack_slots(
                     body.previous = NONE;
                     body.state = State::Free;
                     body.island_size = 0;
+                    body.inverse_mass = 1.0 / rows.mass[row].0;
+                    body.mass_scale = 1.0;
                 }
             }
         }

@@ -16,14 +16,34 @@ const FARTHEST: Limit = limits::COORDINATE.widened(1e3);
 const FASTEST: Limit = limits::VELOCITY.widened(1e4);
 const FASTEST_SPIN: Limit = limits::SPIN.widened(1e4);
 
+/// A ball's values that have limits, each with its key.
 #[inline(always)]
+fn limited_values(table: &Table, row: usize) -> [(&'static str, Limit, f64); 7] {
+    [
+        ("position", FARTHEST, table.position[row].x),
+        ("position", FARTHEST, table.position[row].y),
+        ("velocity", FASTEST, table.velocity[row].x),
+        ("velocity", FASTEST, table.velocity[row].y),
+        ("spin", FASTEST_SPIN, table.spin[row].0),
+        ("mass", limits::MASS, table.mass[row].0),
+        ("radius", limits::RADIUS, table.radius[row].0),
+    ]
+}
+
 fn check(table: &Table, row: usize, room: &Room, materials: &Materials) -> Result<(), Refusal> {
-    FARTHEST.check_xy("position", table.position[row].0)?;
-    FASTEST.check_xy("velocity", table.velocity[row].0)?;
-    FASTEST_SPIN.check("spin", table.spin[row].0)?;
-    limits::MASS.check("mass", table.mass[row].0)?;
+    limited_values(table, row).into_iter().try_for_each(|(key, limit, value)| limit.check(key, value))?;
     materials.check(table.entity[row])?;
     room.check_radius(table.radius[row].0)
+}
+
+/// Whether [`check`] passes, materials aside. It takes no branch.
+#[inline(always)]
+fn is_within_limits(table: &Table, row: usize, largest_radius: f64) -> bool {
+    let mut holds = table.radius[row].0 <= largest_radius;
+    for (_, limit, value) in limited_values(table, row) {
+        holds &= limit.holds(value);
+    }
+    holds
 }
 
 /// Sorts the balls by grid cell. An invalid ball gets no slot, and is reported once.
@@ -46,15 +66,20 @@ pub fn assign_slots(
 
     bodies.parked = parked;
     bodies.slots.resize(count, NONE);
-    if !is_unchanged {
+    if parked.is_none() && materials.are_all_valid() {
+        let largest_radius = bounds.largest_radius();
         grid.sort_by_cell(
             &mut bodies.slots,
             &tables,
             *fall,
             &workers,
             #[inline(always)]
-            |table, row| belongs_in_cell(table, row) && check(table, row, &bounds, &materials).is_ok(),
+            move |table, row| is_within_limits(table, row, largest_radius),
         );
+    } else if !is_unchanged {
+        let is_wanted =
+            |table: &Table, row| belongs_in_cell(table, row) && check(table, row, &bounds, &materials).is_ok();
+        grid.sort_by_cell(&mut bodies.slots, &tables, *fall, &workers, is_wanted);
     }
     let mut taken = grid.balls_in_cells();
     bodies.kept = if is_unchanged { taken } else { 0 };

@@ -42,8 +42,8 @@ fn unpack_rows(mut rows: Rows, slots: &[u32], bodies: &Bodies, islands: &Islands
         if !(body.is_asleep() && rows.memory[row].is_asleep()) {
             rows.load[row].0 = islands.load_on(slot);
         }
-        let Body { hits, state, island_size, tier, .. } = *body;
-        let awake = BallMemory { index: slot, digest: 0, hits, state, island_size, tier };
+        let Body { hits, state, island_size, tier, mass_scale, .. } = *body;
+        let awake = BallMemory { index: slot, digest: 0, hits, state, island_size, tier, mass_scale };
         rows.memory[row] = match body.is_asleep() {
             true => BallMemory { index: body.previous, digest: digest(body, materials) as u32, ..awake },
             false => awake,

@@ -63,7 +63,7 @@ impl SpatialQuery<'_, '_> {
         let count = if self.no_walls.is_some() { 0 } else { 3 + usize::from(self.room.ceiling) };
         let walls = sides(&self.room, &Physics::default()).into_iter().take(count);
         let fixtures = self.fixtures.valid().filter(|(fixture, _)| !fixture.is_sensor && wanted(fixture.entity));
-        let surfaces = fixtures.flat_map(|(fixture, _)| fixture.surfaces(fixture.placement, None));
+        let surfaces = fixtures.flat_map(|(fixture, _)| fixture.surfaces());
         let hits = on_balls.chain(walls.chain(surfaces).filter_map(on_surface));
         hits.filter(|hit| hit.distance <= reach).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }

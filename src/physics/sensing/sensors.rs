@@ -63,7 +63,7 @@ pub fn update_sensors(
     let mut way = Vec::new();
     for (entity, mut sensor) in &mut sensors {
         let Some((fixture, _)) = fixtures.get(entity) else { continue };
-        let surfaces: Vec<_> = fixture.surfaces(fixture.placement, None).collect();
+        let surfaces = fixture.surfaces();
         let [low, high] = fixture.bounds();
         let were_in: EntityHashSet = sensor.balls.iter().copied().collect();
         let mut are_in = Vec::new();

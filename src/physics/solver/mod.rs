@@ -82,7 +82,7 @@ pub fn resolve_collisions(
     let setting = setting.get();
     impacts.begin(memory.time(), bodies.all.len());
     let had_contacts = memory.islands.had_any();
-    contacts.enrol(&linkages, setting.workers);
+    contacts.complete(setting, &bodies.all, &linkages);
     findings.hand_over(setting, &bodies, &mut contacts, &mut impacts, &mut overlaps, had_contacts);
     report.lap(Stage::Sorting);
 
@@ -109,7 +109,7 @@ pub fn resolve_collisions(
 
     report.tiles = resolver.try_tiles(&findings, tiling, *steps);
     if report.tiles == 0 {
-        resolver.impacts.queue.refill(findings.events());
+        resolver.impacts.queue.refill(resolver.bodies.len(), findings.events());
         resolver.take_impacts();
         while resolver.contacts.has_kicks_left() {
             report.lap(Stage::Impacts);

@@ -7,10 +7,12 @@ use super::{Setting, SettingParam};
 use crate::physics::broad_phase::{Grid, Pair, Pairs, Picked, Tube};
 use crate::physics::overlaps::{Overlaps, allowed_overlap};
 use crate::physics::packing::{Bodies, Body, State};
+use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::{HEAP_GAP, RESTING_GAP, SLOP};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 
 /// What the collision systems have found, by strip.
 #[derive(Resource, Default)]
@@ -60,10 +62,7 @@ pub fn collide_balls(pairs: Res<Pairs>, mut narrow_phase: NarrowPhase) {
     narrow_phase.findings.0.resize_with(strips.count, Found::default);
     narrow_phase.findings.0.iter_mut().for_each(Found::clear);
     narrow_phase.for_each_strip(|collider, strip, _, _| {
-        let (setting, bodies) = (collider.setting, collider.bodies);
-        for &pair in &pairs[strip] {
-            collider.collide_parties(pair, setting.two_balls(bodies, pair));
-        }
+        dispatch!(collider.setting.workers.simd, _simd => collider.collide_balls(&pairs[strip]));
     });
     narrow_phase.report.lap(Stage::Sorting);
 }
@@ -125,6 +124,18 @@ impl Collider<'_> {
         self.collide_parties(pair, setting.parties(self.bodies, pair));
     }
 
+    /// The same for many pairs of balls.
+    #[inline(always)]
+    fn collide_balls(&mut self, pairs: &[Pair]) {
+        // A local copy stays in registers.
+        let mut local = Collider { page: self.page, found: self.found, ..*self };
+        let Collider { setting, bodies, .. } = local;
+        // None is with a surface. Saying so leaves out all code for those.
+        for &pair in pairs.iter().filter(|pair| !is_surface(pair.b)) {
+            local.collide_parties(pair, setting.parties(bodies, pair));
+        }
+    }
+
     #[inline(always)]
     fn collide_parties(&mut self, pair: Pair, parties: Parties) {
         if parties.ball.is_asleep() || parties.pass_through() {
@@ -142,7 +153,7 @@ impl Collider<'_> {
                 if parties.rest(&meeting, meeting.closing.abs(), forces.map(|forces| forces.normal)) {
                     let contact = NewContact { pair, tier: parties.tier(), forces: forces.unwrap_or_default() };
                     if self.page.holds(pair) {
-                        self.page.add(contact, parties);
+                        self.page.note(contact);
                     } else {
                         self.found.across_strips.push(contact);
                     }
@@ -176,7 +187,7 @@ impl Found {
 }
 
 impl Findings {
-    /// Completes the contacts, and passes on all else but the events.
+    /// Adds the contacts across strips, and passes on all else but the events.
     pub(super) fn hand_over(
         &mut self,
         setting: Setting,
@@ -193,8 +204,6 @@ impl Findings {
             found.overlapping.drain(..).for_each(|pair| overlaps.note(pair));
             overlaps.in_solids.append(&mut found.in_solids);
         }
-        contacts.schedule_first_kicks();
-        contacts.list_balls(setting.workers);
         if contacts.is_empty() && !had_contacts {
             return;
         }
@@ -205,7 +214,7 @@ impl Findings {
             found.events.retain(|event| contacts.tiers_of_pair(event.pair()).is_empty());
             for &pair in &found.moving {
                 for tier in contacts.tiers_of_pair(pair) {
-                    watched[tier.index()].push(StampedPair::new(pair, &bodies.all));
+                    watched.by_tier[tier.index()].push(StampedPair::new(pair, &bodies.all));
                 }
             }
             let is_unsupported =

@@ -51,12 +51,6 @@ impl Setting<'_> {
         let other = if is_surface(b) { Other::Surface(self.surfaces.get(b)) } else { Other::Ball(&bodies[b as usize]) };
         Parties { ball: &bodies[a as usize], other, setting: self }
     }
-
-    /// The same for a pair that is known to be of two balls, which leaves out all code for surfaces.
-    #[inline(always)]
-    pub fn two_balls<'a>(&'a self, bodies: &'a [Body], Pair { a, b }: Pair) -> Parties<'a> {
-        Parties { ball: &bodies[a as usize], other: Other::Ball(&bodies[b as usize]), setting: self }
-    }
 }
 
 impl<'a> Parties<'a> {

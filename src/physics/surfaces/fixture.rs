@@ -1,6 +1,6 @@
 //! An obstacle together with the components beside it.
 
-use super::{Piece, Surface, Sweep, joining};
+use super::{Piece, Surface, joining};
 use crate::physics::limits::{self, Refusal};
 use crate::physics::packing::mix;
 use crate::physics::{Belt, CollisionLayers, Friction, Motion, Obstacle, Obstacles, Outline, Placement, Pose, Sensor};
@@ -89,7 +89,7 @@ impl Fixture {
         limits::FRICTION.check("friction", self.friction.unwrap_or_default())?;
         limits::OBSTACLE_VELOCITY.check("belt", self.belt)?;
         self.motion.map_or(Ok(()), |motion| motion.check()).map_err(|refusal| refusal.within("motion"))?;
-        match self.placement.apply(DVec2::ONE).is_finite() {
+        match self.placement.is_finite() {
             true => Ok(()),
             false => Err(Refusal::new("Transform", "is not finite")),
         }
@@ -124,9 +124,16 @@ impl Fixture {
         self.obstacle.outline().into_iter().map(move |part| (part.placed(placement), piece, self.layers))
     }
 
-    /// Its own surfaces, joined to no other obstacle's. Their order is the same wherever it is.
-    pub fn surfaces(&self, start: Placement, sweep: Option<Sweep>) -> impl Iterator<Item = Surface> + use<> {
-        joining::join(self.parts(Placement::IDENTITY)).into_iter().map(move |surface| surface.placed(start, sweep))
+    /// Its surfaces in its own coordinates, joined to no other obstacle's. Their order is the same wherever it is.
+    pub fn own_surfaces(&self) -> Vec<Surface> {
+        joining::join(self.parts(Placement::IDENTITY))
+    }
+
+    /// The same where it is.
+    pub fn surfaces(&self) -> Vec<Surface> {
+        let mut surfaces = self.own_surfaces();
+        surfaces.iter_mut().for_each(|surface| surface.place(surface.shape, self.placement, None));
+        surfaces
     }
 
     /// A number to sort moving obstacles by, which their moving does not change.

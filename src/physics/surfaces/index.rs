@@ -4,7 +4,6 @@ use super::{SURFACE, Surface};
 use crate::physics::broad_phase::{Bounds, BoxGrid, Cells, Tube, drop_repeats};
 use crate::physics::limits;
 use crate::physics::tolerances::{BALLS_PER_JOB, MOST_SURFACE_ENTRIES};
-use bevy::prelude::default;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -27,11 +26,11 @@ fn stretch(surface: &Surface, distances: [f64; 2]) -> Bounds {
 }
 
 impl Index {
-    /// An index of a run of `all`.
-    pub fn new(all: &[Surface], run: Range<usize>) -> Self {
+    /// Becomes an index of a run of `all`.
+    pub fn rebuild(&mut self, all: &[Surface], run: Range<usize>) {
         let surfaces = &all[run.clone()];
         let Some(bounds) = surfaces.iter().map(|s| stretch(s, [0.0, s.shape.length()])).reduce(Bounds::union) else {
-            return default();
+            return self.grid.clear();
         };
         let extent = bounds.half * 2.0;
         let cells = (4 * surfaces.len()).max(BALLS_PER_JOB);
@@ -40,17 +39,16 @@ impl Index {
         let fitting = (extent.element_product() / cells as f64).sqrt().max(extent.max_element() / cells as f64);
         let affordable = (4.0 * length / MOST_SURFACE_ENTRIES).max((area / MOST_SURFACE_ENTRIES).sqrt());
         let size = fitting.max(affordable).max(limits::RADIUS.min);
-        let mut grid = BoxGrid::default();
-        grid.reset(Cells::new(bounds, size, 4 * cells));
+        self.bounds = bounds;
+        self.grid.reset(Cells::new(bounds, size, 4 * cells), size / 2.0);
         for (index, surface) in run.zip(surfaces) {
             // A slanted or curved line is listed piece by piece, since its box is mostly empty.
             let pieces = (surface.shape.length() / size.max(margin(surface))).ceil().max(1.0);
             let at = |piece: u32| surface.shape.length() * f64::from(piece) / pieces;
             for piece in 0..pieces as u32 {
-                grid.insert(index as u32 | SURFACE, &stretch(surface, [at(piece), at(piece + 1)]));
+                self.grid.insert(index as u32 | SURFACE, &stretch(surface, [at(piece), at(piece + 1)]));
             }
         }
-        Self { grid, bounds }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -66,13 +64,17 @@ impl Index {
         }
         let before = found.len();
         let reach = tube.radius + (tube.to - tube.from).abs().element_sum() / 2.0;
-        self.grid.for_each_near(&bounds, |key| {
-            let surface = &all[(key & !SURFACE) as usize];
-            let farthest = reach + margin(surface);
-            if surface.shape.nearest(bounds.centre).distance_squared(bounds.centre) <= farthest * farthest {
-                found.push(key);
-            }
-        });
+        self.grid.for_each_near(
+            &bounds,
+            #[inline(always)]
+            |key| {
+                let surface = &all[(key & !SURFACE) as usize];
+                let farthest = reach + margin(surface);
+                if surface.shape.nearest(bounds.centre).distance_squared(bounds.centre) <= farthest * farthest {
+                    found.push(key);
+                }
+            },
+        );
         drop_repeats(found, before);
     }
 }

@@ -26,7 +26,7 @@ pub use walls::{bounce_off_surface, bounce_off_walls_and_floor, sides};
 
 use super::broad_phase::Tube;
 use super::changes::Changes;
-use super::{Belt, CollisionLayers, Friction, Motion, NoWalls, Physics, Placement, Pose, Room, Sensor};
+use super::{Belt, CollisionLayers, Friction, Motion, NoWalls, Physics, Pose, Room, Sensor};
 use super::{Stage, StepReport, SurfaceKind};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::math::DVec2;
@@ -53,14 +53,20 @@ pub struct Surfaces {
     /// Of the fixed surfaces, and of all.
     fixed_digest: u64,
     digest: u64,
-    /// The obstacles that have ever moved. Their surfaces are made anew for each step.
-    movers: Vec<Entity>,
+    movers: Vec<Mover>,
     obstacle_count: usize,
     may_have_changed: bool,
     /// Some obstacle has [`CollisionLayers`] of its own.
     pub has_layers: bool,
     /// Some obstacle has a [`Friction`] of its own.
     pub has_frictions: bool,
+}
+
+/// An obstacle that has ever moved. Its surfaces are placed anew for each step.
+struct Mover {
+    fixture: Fixture,
+    /// Theirs, in its own coordinates.
+    shapes: Vec<Shape>,
 }
 
 #[inline]
@@ -120,6 +126,7 @@ impl Surfaces {
 
     fn set_room(&mut self, room: &Room, has_walls: bool, physics: &Physics) {
         self.all.splice(..self.all.len().min(walls::SIDES), walls::sides(room, physics));
+        self.first_moving = self.first_moving.max(walls::SIDES);
         self.room = has_walls.then_some(*room);
     }
 
@@ -131,24 +138,39 @@ impl Surfaces {
         self.all.truncate(walls::SIDES);
         self.all.extend(edges.into_iter().chain(others));
         self.first_moving = self.all.len();
-        self.stair_index = Index::new(&self.all, walls::SIDES..first_other);
-        self.obstacle_index = Index::new(&self.all, first_other..self.all.len());
+        self.stair_index.rebuild(&self.all, walls::SIDES..first_other);
+        self.obstacle_index.rebuild(&self.all, first_other..self.all.len());
         self.fixed_digest = self.all[walls::SIDES..].iter().fold(0, |digest, surface| surface.digest(digest));
         self.staircases = Staircases::of_fixed(&fixed);
         self.fixed = fixed;
     }
 
-    fn set_moving(&mut self, mut moving: Vec<(Fixture, &Pose)>) {
-        self.all.truncate(self.first_moving.max(walls::SIDES));
-        self.first_moving = self.all.len();
+    fn set_movers(&mut self, mut movers: Vec<Fixture>) {
+        self.all.truncate(self.first_moving);
+        movers.sort_by_cached_key(Fixture::rank);
+        let mover = |fixture: Fixture| {
+            let own = fixture.own_surfaces();
+            let shapes = own.iter().map(|surface| surface.shape).collect();
+            self.all.extend(own);
+            Mover { fixture, shapes }
+        };
+        self.movers = movers.into_iter().map(mover).collect();
+    }
+
+    /// Puts the movers' surfaces where this step starts, and gives them its sweep.
+    fn place_movers(&mut self, poses: &Query<&Pose>) {
         self.staircases.forget_moving();
-        moving.sort_by_cached_key(|(fixture, _)| fixture.rank());
-        for (fixture, pose) in moving {
-            let start: Placement = pose.last_step.map_or(fixture.placement, |(start, _)| start);
-            self.all.extend(fixture.surfaces(start, pose.last_step.map(|(_, sweep)| sweep)));
-            self.staircases.all.extend(Staircase::of(&fixture, Some(start)));
+        let mut rest = &mut self.all[self.first_moving..];
+        for Mover { fixture, shapes } in &mut self.movers {
+            let surfaces = rest.split_off_mut(..shapes.len()).unwrap_or_default();
+            let Ok(pose) = poses.get(fixture.entity) else { continue };
+            fixture.placement = pose.progress.placement;
+            let (start, sweep) =
+                pose.last_step.as_ref().map_or((fixture.placement, None), |(start, sweep)| (*start, Some(sweep)));
+            shapes.iter().zip(surfaces).for_each(|(own, surface)| surface.place(*own, start, sweep));
+            self.staircases.all.extend(Staircase::of(fixture, Some(start)));
         }
-        self.moving_index = Index::new(&self.all, self.first_moving..self.all.len());
+        self.moving_index.rebuild(&self.all, self.first_moving..self.all.len());
         // A surface that is moving wakes the balls near it by itself.
         let standing = self.all[self.first_moving..].iter().filter(|surface| surface.sweep().is_none());
         let of_fixed = self.fixed_digest ^ u64::from(self.room.is_some());
@@ -168,7 +190,7 @@ type BesideObstacles<'w, 's> = (
 pub fn update_surfaces(
     mut surfaces: ResMut<Surfaces>,
     (room, no_walls, physics): (Res<Room>, Option<Res<NoWalls>>, Res<Physics>),
-    fixtures: Fixtures,
+    (fixtures, poses): (Fixtures, Query<&Pose>),
     (mut frictions, mut belts, mut motions, mut layers, mut sensors): BesideObstacles,
     mut reported: Local<EntityHashSet>,
     mut report: ResMut<StepReport>,
@@ -179,23 +201,22 @@ pub fn update_surfaces(
     let may_have_changed = frictions.any() | belts.any() | motions.any() | layers.any() | sensors.any();
     if std::mem::take(&mut surfaces.may_have_changed) || may_have_changed {
         let were_invalid = std::mem::take(&mut *reported);
-        let mut fixed = Vec::new();
+        let (mut fixed, mut movers) = (Vec::new(), Vec::new());
         for (fixture, pose) in fixtures.all() {
             if let Err(reason) = fixture.check() {
                 if !were_invalid.contains(&fixture.entity) {
                     warn!("obstacle {} is set aside: {reason}", fixture.entity);
                 }
                 reported.insert(fixture.entity);
-            } else if !pose.has_moved && !fixture.is_sensor {
-                fixed.push(fixture);
+            } else if !fixture.is_sensor {
+                if pose.has_moved { movers.push(fixture) } else { fixed.push(fixture) }
             }
         }
         if fixed != surfaces.fixed {
             surfaces.set_fixed(fixed);
         }
+        surfaces.set_movers(movers);
     }
-    let moving = surfaces.movers.iter().filter_map(|&entity| fixtures.get(entity));
-    let moving = moving.filter(|(fixture, _)| !fixture.is_sensor).collect();
-    surfaces.set_moving(moving);
+    surfaces.place_movers(&poses);
     report.lap(Stage::Surfaces);
 }

@@ -29,7 +29,6 @@ pub fn move_obstacles(
     surfaces.may_have_changed |=
         std::mem::replace(&mut surfaces.obstacle_count, obstacles.count()) != obstacles.count();
 
-    surfaces.movers.clear();
     for (entity, mut pose, motion, is_placed) in &mut poses {
         if pose.is_changed() {
             surfaces.may_have_changed = true;
@@ -38,6 +37,7 @@ pub fn move_obstacles(
                 pose.frame = obstacles.get(entity).and_then(|obstacle| obstacle.frame());
             }
         }
+        let was_valid = pose.progress.placement.is_finite();
         if is_placed
             && (motion.is_none() || pose.transform.is_none())
             && let Some((placement, changed)) = transforms.placement_of(entity)
@@ -50,8 +50,8 @@ pub fn move_obstacles(
             let Some(obstacle) = obstacles.get(entity).filter(|obstacle| obstacle.check().is_ok()) else { continue };
             surfaces.may_have_changed |= !pose.has_moved;
             pose.advance(motion, obstacle.middle());
-            surfaces.movers.push(entity);
         }
+        surfaces.may_have_changed |= pose.progress.placement.is_finite() != was_valid;
     }
 }
 

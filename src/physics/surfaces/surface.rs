@@ -118,9 +118,9 @@ impl Surface {
         Self { shape, pieces, layers, movement: None }
     }
 
-    /// The same surface put somewhere else, from where it may go on to `sweep`.
-    pub fn placed(self, placement: Placement, sweep: Option<Sweep>) -> Self {
-        let (shape, middle, extent) = match self.shape {
+    /// Gives it the shape `own` as a placement takes that, from where it may go on to `sweep`.
+    pub fn place(&mut self, own: Shape, placement: Placement, sweep: Option<&Sweep>) {
+        let (shape, middle, extent) = match own {
             Shape::Line(line) => {
                 let line =
                     Line { origin: placement.apply(line.origin), along: placement.turn.rotate(line.along), ..line };
@@ -128,7 +128,11 @@ impl Surface {
             }
             Shape::Arc(arc) => (Shape::Arc(arc.placed(placement)), placement.apply(arc.centre), arc.radius),
         };
-        Self { shape, movement: sweep.map(|sweep| Box::new((sweep, sweep.travel(middle, extent)))), ..self }
+        self.shape = shape;
+        match sweep {
+            Some(sweep) => **self.movement.get_or_insert_default() = (*sweep, sweep.travel(middle, extent)),
+            None => self.movement = None,
+        }
     }
 
     #[inline]

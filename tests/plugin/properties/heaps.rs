@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn any_heap_comes_to_rest_with_under_a_tenth_of_overlap() {
-    for_each_seed(5, &[160, 535, 695, 770, 1465], |seed| {
+    for_each_seed(5, &[160, 420, 535, 695, 770, 1465], |seed| {
         let rng = &mut seeded_rng(seed + (4 << 32));
         let count = 10_f64.powf(rng.random_range(1.3..2.9)) as usize;
         let columns = (count as f64 / 10_f64.powf(rng.random_range(0.5..2.2))).max(2.0) as usize;

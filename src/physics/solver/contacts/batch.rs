@@ -3,11 +3,11 @@
 //! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
 //! gives the same bits.
 
-use crate::physics::lanes::{Bounded, LANES, columns, gather, scatter};
+use crate::physics::lanes::{Bounded, LANES, Row, Rows, gather, scatter, spread_last, transpose};
 use crate::physics::materials::DISC_TURNING;
 use crate::physics::packing::{Body, State};
 use crate::physics::tolerances::{CREEP_TIME, RECOVERY, SLIPPERY_OVERLAP, STIFFNESS};
-use fearless_simd::{Level, f32x4, f32x8, prelude::*};
+use fearless_simd::{Level, f32x8, prelude::*};
 
 type Lanes = [f32; LANES];
 
@@ -17,21 +17,22 @@ pub type Motion = [f32; 4];
 /// A point in two parts, rounded (x, y) and the rest (x, y), so that differences keep their digits.
 pub type Place = [f32; 4];
 
-/// A ball just before a kick.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub struct Start {
-    pub place: Place,
-    /// Its velocity (x, y), its rim speed and its [`signed_radius`].
-    pub velocity: [f32; 4],
+/// A ball's velocity (x, y), its rim speed and its [`signed_radius`].
+pub type Velocity = [f32; 4];
+
+/// The balls just before a kick.
+#[derive(Clone, Copy)]
+pub struct Starts<'a> {
+    pub places: &'a [Place],
+    pub velocities: &'a [Velocity],
 }
 
-/// Eight contacts with no ball in common. Index 0 stands for whatever does not move.
+/// Eight contacts with no ball in common. Row 0 stands for whatever does not move.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub struct Batch {
-    pub a: [u32; LANES],
-    pub b: [u32; LANES],
+    pub a: [Row; LANES],
+    pub b: [Row; LANES],
     /// The reduced mass, kg; zero in a lane that is out of use.
     pub mass: Lanes,
     /// The impulses of a whole substep, N s, as last solved.
@@ -89,92 +90,126 @@ fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
 
 /// The motions of both sides of eight contacts, while they are worked on.
 struct Sides<S: Simd> {
-    rows: [[u32; LANES]; 2],
-    a: [f32x8<S>; 4],
-    b: [f32x8<S>; 4],
+    rows: [[Row; LANES]; 2],
+    /// These are [`reversed`], so that the impulse on `b` serves for both.
+    a: Rows<S>,
+    b: Rows<S>,
     normal: [f32x8<S>; 2],
-    turning: [f32x8<S>; 2],
+    /// Each side's, unless all are discs.
+    turning: Option<[f32x8<S>; 2]>,
+}
+
+/// Motions with their velocities turned round, and their rim speeds and inverse masses as they were.
+#[inline(always)]
+fn reversed<S: Simd>(simd: S, mut motions: Rows<S>) -> Rows<S> {
+    for motion in &mut motions {
+        *motion *= load(simd, &[-1.0, -1.0, 1.0, 1.0, -1.0, -1.0, 1.0, 1.0]);
+    }
+    motions
+}
+
+/// How fast two sides part along the normal, and slip along the tangent, given the second's velocity as seen
+/// from the first and the sum of their rim speeds.
+#[inline(always)]
+fn parting_and_slip<S: Simd>([vx, vy, rims]: [f32x8<S>; 3], [nx, ny]: [f32x8<S>; 2]) -> (f32x8<S>, f32x8<S>) {
+    (vx * nx + vy * ny, vy * nx - vx * ny - rims)
+}
+
+/// How fast the second side turns against the first, given their rim speeds.
+#[inline(always)]
+fn rolling<S: Simd>(simd: S, rim_speeds: [f32x8<S>; 2], extras: &Extras) -> f32x8<S> {
+    rim_speeds[1] * load(simd, &extras.curvature[1]) - rim_speeds[0] * load(simd, &extras.curvature[0])
+}
+
+/// Gives balls some impulses, which are rows too.
+#[inline(always)]
+fn apply<S: Simd>(simd: S, motions: &mut Rows<S>, impulses: Rows<S>) {
+    for (motion, impulse) in motions.iter_mut().zip(impulses) {
+        *motion += impulse * spread_last(simd, *motion);
+    }
 }
 
 impl<S: Simd> Sides<S> {
     #[inline(always)]
     fn new(simd: S, batch: &Batch, extras: Option<&Extras>, motions: &[Motion]) -> Self {
-        let normal = [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])];
         Self {
             rows: [batch.a, batch.b],
-            a: gather(simd, motions, &batch.a, |row| row),
-            b: gather(simd, motions, &batch.b, |row| row),
-            normal,
+            a: reversed(simd, gather(simd, motions, &batch.a)),
+            b: gather(simd, motions, &batch.b),
+            normal: [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])],
             turning: match extras {
-                Some(extras) => [load(simd, &extras.turning[0]), load(simd, &extras.turning[1])],
-                None => [f32x8::splat(simd, TURN); 2],
+                Some(extras) => Some([load(simd, &extras.turning[0]), load(simd, &extras.turning[1])]),
+                None => None,
             },
         }
     }
 
-    /// How fast the sides part along the normal, and slip along the tangent.
     #[inline(always)]
-    fn parting_and_slip(&self) -> (f32x8<S>, f32x8<S>) {
-        let Self { a, b, normal: [nx, ny], .. } = *self;
-        let (vx, vy) = (b[0] - a[0], b[1] - a[1]);
-        (vx * nx + vy * ny, vy * nx - vx * ny - a[2] - b[2])
+    fn parting_and_slip(&self, simd: S) -> (f32x8<S>, f32x8<S>) {
+        let mut relative = self.b;
+        for (relative, a) in relative.iter_mut().zip(self.a) {
+            *relative += a;
+        }
+        let [vx, vy, rims, _] = transpose(simd, relative);
+        parting_and_slip([vx, vy, rims], self.normal)
     }
 
-    /// How fast `b` turns against `a`.
+    /// One number of each side's [`Motion`].
     #[inline(always)]
-    fn rolling(&self, simd: S, extras: &Extras) -> f32x8<S> {
-        self.b[2] * load(simd, &extras.curvature[1]) - self.a[2] * load(simd, &extras.curvature[0])
+    fn column(&self, simd: S, place: usize) -> [f32x8<S>; 2] {
+        [transpose(simd, self.a)[place], transpose(simd, self.b)[place]]
     }
 
     /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
     #[inline(always)]
-    fn push(&mut self, normal: f32x8<S>, tangent: f32x8<S>) {
-        let Self { a, b, normal: [nx, ny], turning, .. } = self;
-        let (x, y) = (normal * *nx - tangent * *ny, normal * *ny + tangent * *nx);
-        *a = [a[0] - x * a[3], a[1] - y * a[3], a[2] - tangent * turning[0] * a[3], a[3]];
-        *b = [b[0] + x * b[3], b[1] + y * b[3], b[2] - tangent * turning[1] * b[3], b[3]];
+    fn push(&mut self, simd: S, normal: f32x8<S>, tangent: f32x8<S>) {
+        let ([nx, ny], zero) = (self.normal, f32x8::splat(simd, 0.0));
+        let (x, y) = (normal * nx - tangent * ny, normal * ny + tangent * nx);
+        let turning = self.turning.unwrap_or([f32x8::splat(simd, TURN); 2]);
+        let on_a = transpose(simd, [x, y, tangent * -turning[0], zero]);
+        let on_b = if self.turning.is_some() { transpose(simd, [x, y, tangent * -turning[1], zero]) } else { on_a };
+        apply(simd, &mut self.a, on_a);
+        apply(simd, &mut self.b, on_b);
     }
 
     /// Applies an angular impulse to `b`, and its opposite to `a`.
     #[inline(always)]
     fn turn(&mut self, simd: S, extras: &Extras, impulse: f32x8<S>) {
-        self.a[2] -= impulse * self.turning[0] * self.a[3] * load(simd, &extras.curvature[0]);
-        self.b[2] += impulse * self.turning[1] * self.b[3] * load(simd, &extras.curvature[1]);
+        let zero = f32x8::splat(simd, 0.0);
+        for (side, (motions, impulse)) in [(&mut self.a, -impulse), (&mut self.b, impulse)].into_iter().enumerate() {
+            let on_rim = impulse * load(simd, &extras.turning[side]) * load(simd, &extras.curvature[side]);
+            apply(simd, motions, transpose(simd, [zero, zero, on_rim, zero]));
+        }
     }
 
     #[inline(always)]
     fn store(self, simd: S, motions: &mut [Motion]) {
-        scatter(simd, motions, self.rows[0], self.a);
-        scatter(simd, motions, self.rows[1], self.b);
+        scatter(motions, &self.rows[0], reversed(simd, self.a));
+        scatter(motions, &self.rows[1], self.b);
     }
 }
 
 impl Batch {
     /// Finds the normals, gaps and relative speeds of contacts between balls.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, extras: Option<&mut Extras>, starts: &[Start], kick: Kick) {
-        let [x, y, rest_of_x, rest_of_y] = columns(
-            simd,
-            #[inline(always)]
-            |lane| {
-                let from = f32x4::load_array_ref(simd, &starts[self.a[lane] as usize].place);
-                f32x4::load_array_ref(simd, &starts[self.b[lane] as usize].place) - from
-            },
-        );
+    pub fn measure<S: Simd>(&mut self, simd: S, extras: Option<&mut Extras>, starts: Starts, kick: Kick) {
+        // Local copies, and tables of one length, need one bounds check for each ball.
+        let (rows_a, rows_b, velocities) = (self.a, self.b, &starts.velocities[..starts.places.len()]);
+        let mut offsets = gather(simd, starts.places, &rows_b);
+        for (offset, from) in offsets.iter_mut().zip(gather(simd, starts.places, &rows_a)) {
+            *offset -= from;
+        }
+        let [x, y, rest_of_x, rest_of_y] = transpose(simd, offsets);
         let (x, y) = (x + rest_of_x, y + rest_of_y);
         let distance = (x * x + y * y + f32::MIN_POSITIVE).sqrt();
-        let sides = Sides {
-            rows: [self.a, self.b],
-            a: gather(simd, starts, &self.a, |start| &start.velocity),
-            b: gather(simd, starts, &self.b, |start| &start.velocity),
-            normal: [x / distance, y / distance],
-            turning: [f32x8::splat(simd, 0.0); 2],
-        };
-        let (parting, slip) = sides.parting_and_slip();
-        self.normal = [sides.normal[0].to_array(), sides.normal[1].to_array()];
-        let radii = [sides.a[3].abs(), sides.b[3].abs()];
+        let normal = [x / distance, y / distance];
+        let a = transpose(simd, gather(simd, velocities, &rows_a));
+        let b = transpose(simd, gather(simd, velocities, &rows_b));
+        let (parting, slip) = parting_and_slip([b[0] - a[0], b[1] - a[1], a[2] + b[2]], normal);
+        self.normal = [normal[0].to_array(), normal[1].to_array()];
+        let radii = [a[3].abs(), b[3].abs()];
         self.gap = (distance - radii[0] - radii[1]).to_array();
-        self.size = radii[0].at_most(radii[1]).copysign(sides.a[3].at_most(sides.b[3])).to_array();
+        self.size = radii[0].at_most(radii[1]).copysign(a[3].at_most(b[3])).to_array();
         self.parting = parting.to_array();
         self.slipping = slip.to_array();
         if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
@@ -182,7 +217,7 @@ impl Batch {
             let in_use = load(simd, &self.mass).simd_gt(0.0);
             extras.curvature =
                 [in_use.select(one / radii[0], one).to_array(), in_use.select(one / radii[1], one).to_array()];
-            extras.rolling = sides.rolling(simd, extras).to_array();
+            extras.rolling = rolling(simd, [a[2], b[2]], extras).to_array();
         }
     }
 
@@ -190,7 +225,7 @@ impl Batch {
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, extras: Option<&mut Extras>, motions: &mut [Motion], kick: Kick) {
         let mut sides = Sides::new(simd, self, extras.as_deref(), motions);
-        sides.push(load(simd, &self.normal_impulse) * kick.share, load(simd, &self.tangent_impulse) * kick.share);
+        sides.push(simd, load(simd, &self.normal_impulse) * kick.share, load(simd, &self.tangent_impulse) * kick.share);
         if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
             sides.turn(simd, extras, load(simd, &extras.rolling_impulse) * kick.share);
         }
@@ -208,7 +243,7 @@ impl Batch {
         kick: Kick,
     ) {
         let mut sides = Sides::new(simd, self, extras.as_deref(), motions);
-        let (parting, slip) = sides.parting_and_slip();
+        let (parting, slip) = sides.parting_and_slip(simd);
         let mass = load(simd, &self.mass);
         let gap = load(simd, &self.gap);
 
@@ -239,7 +274,9 @@ impl Batch {
 
         let slip = slip + load(simd, &self.slipping);
         let grips = gap.simd_gt(load(simd, &self.size).abs() * -SLIPPERY_OVERLAP);
-        let turning = [sides.turning[0] * sides.a[3], sides.turning[1] * sides.b[3]];
+        let inverse_masses = sides.column(simd, 3);
+        let [turning_a, turning_b] = sides.turning.unwrap_or([f32x8::splat(simd, TURN); 2]);
+        let turning = [turning_a * inverse_masses[0], turning_b * inverse_masses[1]];
         let (friction, sliding_mass) = match &extras {
             Some(extras) => (load(simd, &extras.friction), mass / ((turning[0] + turning[1]) * mass + 1.0)),
             None => (f32x8::splat(simd, kick.friction), mass * (1.0 / (1.0 + TURN))),
@@ -249,11 +286,11 @@ impl Batch {
         let applied_tangent = whole_tangent * share;
         let tangent = (applied_tangent - slip * sliding_mass).at_least(-grip).at_most(grip);
         self.tangent_impulse = if HALF { tangent + whole_tangent * to_come } else { tangent }.to_array();
-        sides.push(normal - applied, tangent - applied_tangent);
+        sides.push(simd, normal - applied, tangent - applied_tangent);
 
         if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
             let [curve_a, curve_b] = [load(simd, &extras.curvature[0]), load(simd, &extras.curvature[1])];
-            let rolling = sides.rolling(simd, extras) + load(simd, &extras.rolling);
+            let rolling = rolling(simd, sides.column(simd, 2), extras) + load(simd, &extras.rolling);
             let yielding = turning[0] * curve_a * curve_a + turning[1] * curve_b * curve_b + f32::MIN_POSITIVE;
             let most = normal * kick.rolling_resistance / (curve_a + curve_b + f32::MIN_POSITIVE);
             let whole = load(simd, &extras.rolling_impulse);

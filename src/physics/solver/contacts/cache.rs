@@ -1,6 +1,7 @@
 //! Lists of contacts that can be looked up by their pairs. The last step's lists are the contact
 //! cache, from which each contact takes its forces as a first guess: a warm start.
 
+use super::NewContact;
 use super::group::Lane;
 use super::tier::Tier;
 use crate::physics::broad_phase::Pair;
@@ -24,7 +25,7 @@ pub struct Contact {
     /// The pair has been knocked apart. It keeps its lane, in case it comes to rest again.
     pub released: bool,
     pub lane: Lane,
-    /// Filled in when the step ends.
+    /// Its first guess, and from the end of the step what it came to.
     pub forces: Forces,
     /// The next contact in the same bucket.
     next: u32,
@@ -35,8 +36,8 @@ pub struct ContactList {
     pub contacts: Vec<Contact>,
     /// The first contact in each bucket.
     first: Vec<u32>,
-    /// The number of buckets, a power of two, less one.
-    last_bucket: usize,
+    /// The number of buckets once there are contacts, a power of two.
+    buckets: usize,
 }
 
 /// The list of each page of the last step.
@@ -52,38 +53,44 @@ pub fn page_of(strips: Strips, Pair { a, b }: Pair) -> usize {
     if is_surface(b) || strips.of(a) == strips.of(b) { strips.of(a) } else { strips.count }
 }
 
+/// A pair's among a number of `buckets`. By the sum of the slots, neighbours share the cache and a boulder's many
+/// contacts spread out.
+#[inline(always)]
+fn bucket(Pair { a, b }: Pair, buckets: usize) -> usize {
+    (a.wrapping_add(b).wrapping_mul(4) | (a.min(b) % 4)) as usize & buckets.wrapping_sub(1)
+}
+
 impl ContactList {
     pub fn reset(&mut self, strips: Strips) {
         self.contacts.clear();
         self.first.clear();
         // A ball has two or three contacts of its own, so most buckets hold one or none.
-        self.last_bucket = 8 * strips.size() - 1;
+        self.buckets = (6 * strips.size()).next_power_of_two();
     }
 
-    /// By the sum of the slots, neighbours share the cache and a boulder's many contacts spread out.
-    #[inline]
-    fn bucket(&self, Pair { a, b }: Pair) -> usize {
-        let sum = a.wrapping_add(if is_surface(b) { a.wrapping_add(b) } else { b });
-        (sum.wrapping_mul(4) | (a.min(b) % 4)) as usize & self.last_bucket
-    }
-
+    /// Appends a contact that has no lane yet, and cannot be found until it is [in its bucket](Self::fill_buckets).
     #[inline(always)]
-    pub fn push(&mut self, pair: Pair, tier: Tier, lane: Lane) {
-        if self.first.is_empty() {
-            self.first.resize(self.last_bucket + 1, NONE);
+    pub fn push(&mut self, NewContact { pair, tier, forces }: NewContact) {
+        self.contacts.push(Contact { pair, tier, released: false, lane: Lane::default(), forces, next: NONE });
+    }
+
+    /// Lets the contacts from the index `from` on be found.
+    #[inline(always)]
+    pub fn fill_buckets(&mut self, from: usize) {
+        self.first.resize(self.buckets, NONE);
+        let first = &mut self.first[..];
+        for (index, contact) in (from as u32..).zip(&mut self.contacts[from..]) {
+            contact.next = std::mem::replace(&mut first[bucket(contact.pair, first.len())], index);
         }
-        let bucket = self.bucket(pair);
-        let next = std::mem::replace(&mut self.first[bucket], self.contacts.len() as u32);
-        self.contacts.push(Contact { pair, tier, released: false, lane, forces: Forces::default(), next });
     }
 
     /// The index of the contact between two parties, given in either order.
     #[inline]
-    pub fn find(&self, Pair { a, b }: Pair) -> Option<usize> {
-        let mut index = *self.first.get(self.bucket(Pair { a, b }))? as usize;
+    pub fn find(&self, pair: Pair) -> Option<usize> {
+        let mut index = *self.first.get(bucket(pair, self.first.len()))? as usize;
         loop {
             let contact = self.contacts.get(index)?;
-            if (contact.pair == Pair { a, b }) | (contact.pair == Pair { a: b, b: a }) {
+            if contact.pair == pair || contact.pair == (Pair { a: pair.b, b: pair.a }) {
                 return Some(index);
             }
             index = contact.next as usize;

@@ -1,10 +1,11 @@
 //! The contacts of one page and one tier, coloured so that eight can be solved at once.
 
-use super::NewContact;
-use super::batch::{Batch, Extras, Kick, Motion, Start};
+use super::batch::{Batch, Extras, Kick, Motion, Starts};
+use super::cache::Contact;
 use super::on_surfaces::Driven;
-use crate::physics::lanes::LANES;
-use crate::physics::solver::Grip;
+use crate::physics::lanes::{LANES, Row};
+use crate::physics::packing::Body;
+use crate::physics::solver::{Grip, Tier};
 use crate::physics::tolerances::LETTING_GO;
 use fearless_simd::dispatch;
 
@@ -26,7 +27,7 @@ struct Colour {
 
 /// Where in its group a contact is solved: the count of lanes before it in its colour, times the
 /// number of colours, plus that colour.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Lane(u32);
 
 impl Lane {
@@ -45,6 +46,8 @@ impl Lane {
 pub struct Group {
     /// The strip's balls that are kicked with this tier, counted from its first slot.
     pub balls: Vec<u32>,
+    /// Those of them that have been lent inertia.
+    pub scaled: Vec<u32>,
     colours: [Colour; ALL_COLOURS],
     /// A bit for each colour that has contacts.
     in_use: u32,
@@ -84,9 +87,17 @@ fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+impl Colour {
+    #[inline(never)]
+    fn begin_batch(&mut self) {
+        self.batches.push(Batch::default());
+    }
+}
+
 impl Group {
     pub fn clear(&mut self) {
         self.balls.clear();
+        self.scaled.clear();
         self.used.clear();
         self.on_surfaces.clear();
         self.driven.clear();
@@ -101,41 +112,56 @@ impl Group {
         }
     }
 
+    /// Has a ball kicked with this group, which is of `tier`.
+    #[inline(always)]
+    pub fn enrol(&mut self, index: u32, ball: &Body, tier: Tier) {
+        self.balls.push(index);
+        if ball.mass_scale > 1.0 && ball.tier == tier {
+            self.scaled.push(index);
+        }
+    }
+
     /// Finds a free lane in the first colour that neither ball is in.
     #[inline(always)]
     fn claim(&mut self, [a, b]: [u32; 2]) -> Lane {
         let (a, b) = (a as usize, b as usize);
-        if a.max(b) >= self.used.len() {
-            self.used.resize(a.max(b).next_power_of_two() + 1, 0);
+        if a >= self.used.len() || b >= self.used.len() {
+            self.make_room(a.max(b));
         }
+        let used = &mut self.used[..];
         let first = if b == 0 { AGAINST_SURFACES } else { 0 };
-        let free = (((self.used[a] | self.used[b]) >> first).trailing_ones() as usize).min(COLOURS);
-        self.used[a] |= 1 << (first + free);
-        self.used[b] |= 1 << (first + free);
+        let free = (((used[a] | used[b]) >> first).trailing_ones() as usize).min(COLOURS);
+        used[a] |= 1 << (first + free);
+        used[b] |= 1 << (first + free);
         // Any number of lanes may share the row of what does not move.
-        self.used[0] = 0;
+        used[0] = 0;
 
         let colour = &mut self.colours[first + free];
         let index = colour.count;
         colour.count += if free < COLOURS { 1 } else { LANES };
         if index.is_multiple_of(LANES) {
-            colour.batches.push(Batch::default());
+            colour.begin_batch();
             self.in_use |= 1 << (first + free);
         }
         Lane((index * ALL_COLOURS + first + free) as u32)
     }
 
+    #[cold]
+    fn make_room(&mut self, row: usize) {
+        self.used.resize(row.next_power_of_two() + 1, 0);
+    }
+
     /// Enters a contact between two rows of motions, of which the second is 0 for a surface. Either all
     /// contacts come with a grip of their own, or none.
     #[inline(always)]
-    pub fn add(&mut self, contact: NewContact, rows: [u32; 2], mass: f32, in_heap: bool, grip: Option<Grip>) -> Lane {
+    pub fn add(&mut self, contact: &Contact, rows: [u32; 2], mass: f32, in_heap: bool, grip: Option<Grip>) -> Lane {
         let lane = self.claim(rows);
         if rows[1] == 0 {
             self.on_surfaces.push((lane, contact.pair.b));
         }
         let substep = contact.tier.substep() as f32;
         let (batch, i) = self.batch_mut(lane);
-        [batch.a[i], batch.b[i]] = rows;
+        [batch.a[i], batch.b[i]] = rows.map(Row::new);
         batch.mass[i] = mass;
         if !in_heap {
             batch.letting_go[i] = LETTING_GO;
@@ -185,7 +211,7 @@ impl Group {
         bits(self.in_use).flat_map(of_colour)
     }
 
-    pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: &[Start], kick: &Kick) {
+    pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: Starts, kick: &Kick) {
         while let Some(lane) = self.released.pop() {
             let (batch, i) = self.batch_mut(lane);
             if batch.mass[i] == 0.0 {

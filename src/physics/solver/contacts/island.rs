@@ -1,6 +1,7 @@
 //! An *island* is a set of balls that resting contacts and links join. It chooses its own number of substeps and
 //! sleeps by itself, so nothing that it does not touch can change how it behaves.
 
+use super::mass_scaling::Strains;
 use super::tier::Tier;
 use crate::physics::STEP;
 use crate::physics::packing::State;
@@ -22,6 +23,8 @@ pub struct Island {
     calm_steps: u32,
     /// Its top speed when those began, radii a second.
     calm_speed: f32,
+    /// The strain over which its balls are [lent inertia](super::mass_scaling), if they may be.
+    pub strain_limit: Option<f32>,
 }
 
 /// What a step has shown of an island.
@@ -31,6 +34,7 @@ pub struct Survey {
     /// The most that any contact bears, as force over reduced mass over radius, 1/s². Its overlap is
     /// this times the square of the substep, so this measures the load whatever the substep is.
     pub strain: f32,
+    pub true_strains: Strains,
     /// The most strain that a newton could cause, 1/(kg m).
     pub strain_per_newton: f32,
     /// The force of the contact with the most strain, N.
@@ -63,6 +67,11 @@ pub struct Survey {
 /// The substeps with which a contact under `strain` overlaps by `overlap`.
 fn substeps_for(strain: f32, overlap: f32) -> f32 {
     STEP as f32 / STIFFNESS * (strain / overlap).sqrt()
+}
+
+/// The strain under which a contact with some substeps overlaps by `overlap`.
+fn strain_for(substeps: f32, overlap: f32) -> f32 {
+    overlap * (STIFFNESS * substeps / STEP as f32).powi(2)
 }
 
 /// Moves a measure of load towards what is `wanted`: quickly up, and down by the share `falling`.
@@ -108,6 +117,7 @@ impl Survey {
     pub fn merge(&mut self, other: &Self) {
         self.balls += other.balls;
         self.note_strain(other.strain, other.force);
+        self.true_strains.merge(&other.true_strains);
         self.most_force += other.most_force;
         self.top_speed_squared = self.top_speed_squared.max(other.top_speed_squared);
         self.strain_per_newton = self.strain_per_newton.max(other.strain_per_newton);
@@ -158,7 +168,20 @@ impl Survey {
         } else {
             (0, self.top_speed_squared.sqrt().min(CALM))
         };
-        Island { balls: self.balls, tier, needed, reluctance, has_softened, bulk, calm_steps, calm_speed }
+        // No ball is lent anything for a strain that cheap substeps, or those that it has, can bear.
+        let bearable = strain_for(self.cheap_substeps().max(tier.substeps() as f32), OVERLAP);
+        let strain_limit = self.scaled_strain(bulk >= HEAP).map(|lowest| lowest.max(bearable));
+        Island { balls: self.balls, tier, needed, reluctance, has_softened, bulk, calm_steps, calm_speed, strain_limit }
+    }
+
+    fn cheap_substeps(&self) -> f32 {
+        CHEAP_WORK / self.balls as f32
+    }
+
+    /// The strain that mass scaling can bring it under. That is only for a heap that lies on fixed surfaces:
+    /// any other island has a momentum or a balance of work to keep.
+    fn scaled_strain(&self, is_heap: bool) -> Option<f32> {
+        (is_heap && self.support > 0.0 && !self.is_driven).then(|| self.true_strains.lowest_limit())
     }
 
     /// Whether friction has locked in the force of a landing, or balls that do not fit. Rigid balls
@@ -207,11 +230,11 @@ impl Survey {
     fn wanted_substeps(&self, is_heap: bool) -> f32 {
         let balls = self.balls as f32;
         let cheap =
-            substeps_for(self.strain, if is_heap { CHEAP_OVERLAP } else { FINE_OVERLAP }).min(CHEAP_WORK / balls);
+            substeps_for(self.strain, if is_heap { CHEAP_OVERLAP } else { FINE_OVERLAP }).min(self.cheap_substeps());
+        let strain = self.scaled_strain(is_heap).unwrap_or(self.strain);
         // Any more force comes from balls that do not fit, and stiffer contacts would only raise it.
-        let strain =
-            if self.force > self.most_force { self.strain * self.most_force / self.force } else { self.strain };
-        let is_flowing = self.speeds > FLOWING * balls;
+        let strain = if self.force > self.most_force { strain * self.most_force / self.force } else { strain };
+        let is_flowing = self.speeds > RECOVERY * balls;
         let round = substeps_for(strain, if is_flowing { FLOWING_OVERLAP } else { OVERLAP }).min(MOST_WORK / balls);
         cheap.max(round).max(self.link_substeps)
     }
@@ -233,10 +256,11 @@ mod tests {
 
     /// A heap at rest, whose worst contact would overlap by `overlap` with 4 substeps.
     fn heap(balls: u32, overlap: f32) -> Survey {
-        let strain = overlap * (STIFFNESS * 4.0 / STEP as f32).powi(2);
+        let strain = strain_for(4.0, overlap);
         Survey {
             balls,
             strain,
+            true_strains: Strains::of_ball(1.0, strain, None),
             loss: balls as f32 / 2.0,
             most_force: 1.0,
             weight: 1.0,

@@ -5,7 +5,7 @@
 //! components hold the true ones. This is the RATTLE scheme, and it is accurate to second order.
 
 use super::Contacts;
-use super::batch::{Kick, Motion, Start, place, signed_radius};
+use super::batch::{Kick, Motion, Place, Starts, Velocity, place, signed_radius};
 use super::group::{Group, Pass};
 use super::page::row_of;
 use super::tier::{Tier, Tiers};
@@ -16,6 +16,7 @@ use crate::physics::solver::impacts::Cause;
 use crate::physics::solver::links::Linkages;
 use crate::physics::solver::{Resolver, Setting};
 use bevy::math::{DVec2, Vec2};
+use fearless_simd::dispatch;
 
 /// Where a kick stands among those of its tier. Times are in seconds.
 #[derive(Clone, Copy)]
@@ -60,30 +61,60 @@ struct StripJob<'a> {
     tiers: &'a [Tiers],
     bodies: &'a mut [Body],
     motions: &'a mut [Motion],
-    starts: &'a mut [Start],
+    places: &'a mut [Place],
+    velocities: &'a mut [Velocity],
     stale: &'a mut Vec<(u32, Cause)>,
 }
 
 impl StripJob<'_> {
     /// Brings the balls to the time of the kick, and copies them for the contacts to work on.
-    #[inline(never)]
+    #[inline(always)]
     fn read_balls(&mut self, fall: FreeFall, now: f64) {
         // Slices of one length need one bounds check between them.
         let bodies = &mut *self.bodies;
-        let starts = &mut self.starts[1..][..bodies.len()];
+        let places = &mut self.places[1..][..bodies.len()];
+        let velocities = &mut self.velocities[1..][..bodies.len()];
         let motions = &mut self.motions[1..][..bodies.len()];
         for index in self.group.balls.iter().map(|&index| index as usize) {
             let body = &mut bodies[index];
-            fall.advance(body, now);
-            let velocity = [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(body)];
-            starts[index] = Start { place: place(body.position), velocity };
+            fall.advance_awake(body, now);
+            // The stores below could be feared to change the original.
+            let body = &{ *body };
+            places[index] = place(body.position);
+            velocities[index] =
+                [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(body)];
             motions[index] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
+        }
+    }
+
+    fn run(&mut self, passes: &[Pass], kick: &Kick) {
+        self.group.run(passes, self.motions, Starts { places: self.places, velocities: self.velocities }, kick);
+    }
+
+    /// Gives what does not move a velocity.
+    fn move_fixed_things(&mut self, velocity: DVec2) {
+        self.motions[0] = [velocity.x as f32, velocity.y as f32, 0.0, 0.0];
+    }
+
+    /// Counts in what acts on the balls besides gravity and contacts: the last tug of their links, and
+    /// the lift that leaves [lent inertia](super::mass_scaling) without weight.
+    fn add_other_forces(&mut self, timing: Timing, fall: FreeFall, linkages: &Linkages) {
+        let mut add = |index: u32, acceleration: DVec2| {
+            let gain = timing.gain(acceleration);
+            self.motions[index as usize + 1][0] += gain.x;
+            self.motions[index as usize + 1][1] += gain.y;
+        };
+        for &index in self.group.balls.iter().take_while(|_| !linkages.is_empty()) {
+            linkages.node_in(timing.tier, self.first + index).into_iter().for_each(|node| add(index, node.tug));
+        }
+        for &index in &self.group.scaled {
+            add(index, fall.gravity * f64::from(1.0 / self.bodies[index as usize].mass_scale - 1.0));
         }
     }
 
     /// Gives each ball the velocity `kicked` returns for its slot, its velocity and its contacts' change of
     /// that. It is stale if it would be off its path at the time `next`.
-    #[inline(never)]
+    #[inline(always)]
     fn write_balls(
         &mut self,
         timing: Timing,
@@ -95,7 +126,7 @@ impl StripJob<'_> {
         let bodies = &mut *self.bodies;
         let motions = &self.motions[1..][..bodies.len()];
         let tiers = &self.tiers[..bodies.len()];
-        let is_on_path = grid.is_on_path_at(next);
+        let is_on_path = grid.is_on_path_at(self.first as usize, bodies.len(), next);
         let hop = fall.hop(timing.substep);
         let drop = fall.gravity * (timing.lead * hop);
         // Drag acts along the flight, so only gravity bends it.
@@ -108,8 +139,8 @@ impl StripJob<'_> {
             body.rim_speed += f64::from(rim);
             // This tier cannot see what a ball's contacts in another make of the kick.
             let is_shared = tiers[index as usize].are_several();
-            let strays = || !is_on_path(first + index, body.position + body.velocity * hop + drop, body.radius + sag);
-            if !timing.is_last && (is_shared || strays()) {
+            let landing = body.position + body.velocity * hop + drop;
+            if !timing.is_last && (is_shared || !is_on_path(index, landing, body.radius + sag)) {
                 self.stale.push((first + index, Cause::Kick));
             }
         }
@@ -147,10 +178,10 @@ impl Resolver<'_> {
             let by_contacts = |_, velocity, change| velocity + change;
             let by_links =
                 |slot, velocity, change| linkages.node_in(tier, slot).map_or(velocity + change, |node| node.velocity);
-            match linkages.is_empty() {
+            dispatch!(setting.workers.simd, _simd => match linkages.is_empty() {
                 true => job.write_balls(timing, setting.fall, grid, next, by_contacts),
                 false => job.write_balls(timing, setting.fall, grid, next, by_links),
-            }
+            });
             if !is_last {
                 let troubled = job.group.troubled(job.bodies, setting, next);
                 job.stale.extend(troubled.map(|(index, cause)| (job.first + index, cause)));
@@ -165,10 +196,11 @@ impl Contacts {
     fn solve(&mut self, timing: Timing, setting: Setting, bodies: &mut [Body], linkages: &Linkages) {
         let rows = bodies.len() + self.strips.count;
         self.motions.resize(rows, Motion::default());
-        self.starts.resize(rows, Start::default());
+        self.places.resize(rows, Place::default());
+        self.velocities.resize(rows, Velocity::default());
 
         let fall = setting.fall;
-        let Timing { tier, substep, now, lead, lag, is_first, is_last } = timing;
+        let Timing { tier, substep, lead, lag, is_first, is_last, .. } = timing;
         let kick = Kick {
             rate: (1.0 / substep) as f32,
             share: (timing.duration() / substep) as f32,
@@ -180,11 +212,11 @@ impl Contacts {
 
         // Gravity bends all balls' flights alike, so the solver sees the fixed things move instead.
         let look_back: &[Pass] = if is_first || is_last { &[Pass::Measure] } else { &[Pass::Measure, Pass::Relax] };
-        self.move_fixed_things(fall.gravity * lag);
         self.for_each_strip(tier, setting, bodies, |mut job| {
-            job.read_balls(fall, now);
+            job.move_fixed_things(fall.gravity * lag);
+            dispatch!(kick.simd, _simd => job.read_balls(fall, timing.now));
             job.group.measure_surfaces(job.bodies, setting, timing);
-            job.group.run(look_back, job.motions, job.starts, &kick);
+            job.run(look_back, &kick);
         });
         self.run_seams(tier, look_back, &kick);
 
@@ -195,47 +227,42 @@ impl Contacts {
         } else {
             Pass::Solve
         };
-        self.move_fixed_things(-fall.gravity * lead);
         self.run_seams(tier, &[Pass::WarmStart], &kick);
-        self.for_each_strip(tier, setting, bodies, |job| {
-            for &index in job.group.balls.iter().take_while(|_| !linkages.is_empty()) {
-                if let Some(node) = linkages.node_in(tier, job.first + index) {
-                    let gain = timing.gain(node.tug);
-                    job.motions[index as usize + 1][0] += gain.x;
-                    job.motions[index as usize + 1][1] += gain.y;
-                }
-            }
+        self.for_each_strip(tier, setting, bodies, |mut job| {
+            job.move_fixed_things(-fall.gravity * lead);
+            job.add_other_forces(timing, fall, linkages);
             job.group.aim_surfaces(timing, &kick);
-            job.group.run(&[Pass::WarmStart, solve], job.motions, job.starts, &kick);
+            job.run(&[Pass::WarmStart, solve], &kick);
             job.group.count_work(&kick);
         });
         self.run_seams(tier, &[solve], &kick);
     }
 
-    fn move_fixed_things(&mut self, velocity: DVec2) {
-        for row in self.motions.iter_mut().step_by(self.strips.size() + 1) {
-            *row = [velocity.x as f32, velocity.y as f32, 0.0, 0.0];
-        }
-    }
-
     fn run_seams(&mut self, tier: Tier, passes: &[Pass], kick: &Kick) {
-        self.pages[self.strips.count].groups[tier.index()].run(passes, &mut self.motions, &self.starts, kick);
+        let starts = Starts { places: &self.places, velocities: &self.velocities };
+        self.pages[self.strips.count].groups[tier.index()].run(passes, &mut self.motions, starts, kick);
     }
 
     /// Does `work` on each strip that has balls in a tier.
     fn for_each_strip(&mut self, tier: Tier, setting: Setting, bodies: &mut [Body], work: impl Fn(StripJob) + Sync) {
         let size = self.strips.size();
         let balls = self.pages.iter().map(|page| page.groups[tier.index()].balls.len()).sum();
-        let rows = self.motions.chunks_mut(size + 1).zip(self.starts.chunks_mut(size + 1));
-        let strips = self.pages.iter_mut().zip(bodies.chunks_mut(size)).zip(rows);
-        let jobs = (0..).step_by(size).zip(strips).map(|(first, ((page, bodies), (motions, starts)))| StripJob {
-            first,
-            group: &mut page.groups[tier.index()],
-            tiers: &page.tiers_by_slot,
-            bodies,
-            motions,
-            starts,
-            stale: &mut page.stale,
+        // Zipping these would cost a division each, which shows in the many kicks of a small island.
+        let mut bodies = bodies.chunks_mut(size);
+        let mut motions = self.motions.chunks_mut(size + 1);
+        let mut places = self.places.chunks_mut(size + 1);
+        let mut velocities = self.velocities.chunks_mut(size + 1);
+        let jobs = self.pages.iter_mut().enumerate().map_while(|(strip, page)| {
+            Some(StripJob {
+                first: (strip * size) as u32,
+                group: &mut page.groups[tier.index()],
+                tiers: &page.tiers_by_slot,
+                bodies: bodies.next()?,
+                motions: motions.next()?,
+                places: places.next()?,
+                velocities: velocities.next()?,
+                stale: &mut page.stale,
+            })
         });
         setting.workers.for_each_of(balls, jobs.filter(|job| !job.group.balls.is_empty()), work);
     }

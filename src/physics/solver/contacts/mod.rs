@@ -6,6 +6,7 @@ mod group;
 mod island;
 mod islands;
 mod kick;
+mod mass_scaling;
 mod on_surfaces;
 mod page;
 mod sleep;
@@ -22,13 +23,14 @@ pub use survey::find_islands;
 pub use tier::{Tier, Tiers};
 pub use union_find::UnionFind;
 
+use super::Setting;
 use super::links::Linkages;
 use super::pair::Parties;
-use crate::physics::Workers;
 use crate::physics::broad_phase::Pair;
-use crate::physics::packing::Strips;
+use crate::physics::packing::{Body, Strips};
 use crate::physics::surfaces::is_surface;
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 use tier::Timetable;
 
 /// The resting contacts of the present step.
@@ -39,7 +41,8 @@ pub struct Contacts {
     strips: Strips,
     timetable: Timetable,
     motions: Vec<batch::Motion>,
-    starts: Vec<batch::Start>,
+    places: Vec<batch::Place>,
+    velocities: Vec<batch::Velocity>,
 }
 
 /// A pair that is about to become a resting contact.
@@ -78,35 +81,19 @@ impl Contacts {
         self.timetable.tiers().is_empty()
     }
 
-    /// Has the balls of each linkage kicked with its tier.
-    pub(super) fn enrol(&mut self, linkages: &Linkages, workers: &Workers) {
-        let strips = self.strips;
-        let count = if linkages.is_empty() { 0 } else { strips.count };
-        workers.for_each(self.pages[..count].iter_mut().enumerate(), |(strip, page)| {
-            for slot in strips.start(strip)..strips.start(strip + 1) {
-                linkages.tier_of(slot).into_iter().for_each(|tier| page.enrol(slot, tier));
-            }
-        });
-    }
-
     /// The work that moving surfaces have done through the contacts, J.
     pub(super) fn work(&self) -> f64 {
         self.pages.iter().flat_map(|page| page.tiers().map(|tier| page.groups[tier.index()].work)).sum()
     }
 
-    /// Schedules the kicks of the contacts that were added to the pages directly.
-    pub(super) fn schedule_first_kicks(&mut self) {
+    /// Completes the strips' contacts and links that the step starts with, and schedules their kicks.
+    pub(super) fn complete(&mut self, setting: Setting, bodies: &[Body], linkages: &Linkages) {
+        let pages = self.pages[..self.strips.count].iter_mut();
+        setting.workers.for_each(pages.filter(|page| !page.list.contacts.is_empty() || !linkages.is_empty()), |page| {
+            dispatch!(setting.workers.simd, _simd => page.complete(setting, bodies, linkages));
+        });
         for tier in self.pages.iter().flat_map(Page::tiers) {
             self.timetable.begin(tier, 0.0);
-        }
-    }
-
-    /// Completes the contacts that the step starts with.
-    pub(super) fn list_balls(&mut self, workers: &Workers) {
-        if self.is_empty() {
-            self.pages.iter_mut().for_each(Page::list_balls);
-        } else {
-            workers.for_each(&mut self.pages, Page::list_balls);
         }
     }
 
@@ -147,12 +134,9 @@ impl Contacts {
 
     /// Adds a contact at the time `now`. It acts from its tier's next kick on.
     pub(super) fn add(&mut self, contact: NewContact, parties: Parties, now: f64) {
-        let page = cache::page_of(self.strips, contact.pair);
-        self.pages[page].add(contact, parties);
-        if page == self.strips.count {
-            for slot in contact.pair.slots() {
-                self.pages[self.strips.of(slot)].enrol(slot, contact.tier);
-            }
+        self.pages[cache::page_of(self.strips, contact.pair)].add(contact, parties);
+        for (slot, ball) in contact.pair.slots().zip([parties.ball, parties.partner()]) {
+            self.pages[self.strips.of(slot)].enrol(slot, ball, contact.tier);
         }
         self.timetable.begin(contact.tier, now);
     }

@@ -35,7 +35,7 @@ impl Group {
         for index in 0..self.on_surfaces.len() {
             let (lane, key) = self.on_surfaces[index];
             let (batch, i) = self.batch_mut(lane);
-            let ball = &bodies[batch.a[i] as usize - 1];
+            let ball = &bodies[batch.a[i].index() as usize - 1];
             let surface = setting.surfaces.get(key);
             let spot = Spot { centre: ball.position, time: ball.time };
             let nearest = surface.nearest(spot);
@@ -101,7 +101,7 @@ impl Group {
         let fall_speed = setting.fall.pull * STEP;
         self.on_surfaces.iter().filter_map(move |&(lane, key)| {
             let (batch, i) = self.batch(lane);
-            let index = batch.a[i] - 1;
+            let index = batch.a[i].index() - 1;
             let ball = &bodies[index as usize];
             let surface = setting.surfaces.get(key);
             let most_travel = (ball.velocity.abs().element_sum() + fall_speed) * (until - ball.time) + surface.travel();

@@ -1,12 +1,15 @@
 //! The contacts within one strip, which one thread can solve, or those across strips.
 
 use super::NewContact;
-use super::cache::{ContactList, page_of};
+use super::cache::{Contact, ContactList, page_of};
 use super::group::Group;
 use super::tier::{Tier, Tiers};
 use crate::physics::broad_phase::Pair;
-use crate::physics::packing::{State, Strips};
+use crate::physics::lanes::Row;
+use crate::physics::packing::{Body, State, Strips};
+use crate::physics::solver::Setting;
 use crate::physics::solver::impacts::Cause;
+use crate::physics::solver::links::Linkages;
 use crate::physics::solver::pair::Parties;
 use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::TIERS;
@@ -23,7 +26,6 @@ pub struct Page {
     tiers: Tiers,
     /// The tiers of each of the strip's balls.
     pub(super) tiers_by_slot: Vec<Tiers>,
-    has_listed_balls: bool,
     strips: Strips,
     number: usize,
     /// The first slot that its balls may have.
@@ -41,6 +43,19 @@ fn reduced_mass(parties: Parties) -> f32 {
     1.0 / parties.inverse_mass() as f32
 }
 
+/// The rows of a pair among the motions of its strip, which starts at the slot `base`.
+#[inline(always)]
+fn own_rows(Pair { a, b }: Pair, base: u32) -> [u32; 2] {
+    [a - base + 1, if is_surface(b) { 0 } else { b - base + 1 }]
+}
+
+/// Gives a contact a lane in the group of its tier.
+#[inline(always)]
+fn seat(contact: &mut Contact, rows: [u32; 2], parties: Parties, groups: &mut [Group; TIERS.len()]) {
+    let in_heap = parties.ball.state == State::InHeap;
+    contact.lane = groups[contact.tier.index()].add(contact, rows, reduced_mass(parties), in_heap, parties.own_grip());
+}
+
 impl Page {
     pub(super) fn reset(&mut self, strips: Strips, number: usize) {
         for tier in std::mem::take(&mut self.tiers) {
@@ -51,7 +66,6 @@ impl Page {
         self.base = if self.is_seams() { 0 } else { strips.start(number) };
         self.list.reset(strips);
         self.tiers_by_slot.clear();
-        self.has_listed_balls = false;
     }
 
     #[inline]
@@ -61,7 +75,8 @@ impl Page {
 
     /// The ball in a row of motions, counted from the first slot that this page's balls may have.
     #[inline(always)]
-    pub(super) fn ball_in(&self, row: u32) -> u32 {
+    pub(super) fn ball_in(&self, row: Row) -> u32 {
+        let row = row.index();
         if self.is_seams() { row - row / (self.strips.size() as u32 + 1) - 1 } else { row - 1 }
     }
 
@@ -80,45 +95,56 @@ impl Page {
         page_of(self.strips, pair) == self.number
     }
 
-    /// Has a ball of this strip kicked with a tier.
+    /// Lists a contact that the step starts with. It gets its lane with all the others, in [`Self::complete`].
     #[inline(always)]
-    pub(super) fn enrol(&mut self, slot: u32, tier: Tier) {
-        if self.tiers_by_slot.is_empty() {
-            self.tiers_by_slot.resize(self.strips.size(), Tiers::NONE);
+    pub fn note(&mut self, contact: NewContact) {
+        self.list.push(contact);
+    }
+
+    /// Gives the contacts that were noted their lanes, and lists the balls of each tier.
+    #[inline(always)]
+    pub(super) fn complete(&mut self, setting: Setting, bodies: &[Body], linkages: &Linkages) {
+        self.tiers_by_slot.resize(self.strips.size(), Tiers::NONE);
+        for (slot, tiers) in (self.base..).zip(&mut self.tiers_by_slot).take_while(|_| !linkages.is_empty()) {
+            *tiers = linkages.tier_of(slot).map_or(Tiers::NONE, Tiers::from);
         }
+        let (base, tiers_by_slot) = (self.base, &mut self.tiers_by_slot[..]);
+        for contact in &mut self.list.contacts {
+            let rows = own_rows(contact.pair, base);
+            for row in rows.into_iter().filter(|&row| row > 0) {
+                tiers_by_slot[row as usize - 1].insert(contact.tier);
+            }
+            seat(contact, rows, setting.parties(bodies, contact.pair), &mut self.groups);
+        }
+        self.list.fill_buckets(0);
+        for ((index, &tiers), ball) in (0..).zip(&self.tiers_by_slot).zip(&bodies[base as usize..]) {
+            self.tiers = self.tiers | tiers;
+            tiers.for_each(|tier| self.groups[tier.index()].enrol(index, ball, tier));
+        }
+    }
+
+    /// Has a ball of this strip kicked with a tier, once the page is complete.
+    pub(super) fn enrol(&mut self, slot: u32, ball: &Body, tier: Tier) {
+        self.tiers_by_slot.resize(self.strips.size(), Tiers::NONE);
         let index = slot - self.base;
-        let is_new = self.tiers_by_slot[index as usize].insert(tier);
         self.tiers.insert(tier);
-        if self.has_listed_balls && is_new {
-            self.groups[tier.index()].balls.push(index);
+        if self.tiers_by_slot[index as usize].insert(tier) {
+            self.groups[tier.index()].enrol(index, ball, tier);
         }
     }
 
-    /// Lists the balls of each tier. Doing that once the first contacts are in saves a branch for each.
-    pub(super) fn list_balls(&mut self) {
-        for (index, &tiers) in (0..).zip(&self.tiers_by_slot) {
-            tiers.for_each(|tier| self.groups[tier.index()].balls.push(index));
-        }
-        self.has_listed_balls = true;
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, contact: NewContact, parties: Parties) {
+    /// Adds a contact once the page is complete. Its balls must be enrolled too.
+    pub(super) fn add(&mut self, contact: NewContact, parties: Parties) {
         let NewContact { pair, tier, .. } = contact;
-        let rows = if self.is_seams() {
-            self.tiers.insert(tier);
-            [row_of(self.strips, pair.a), row_of(self.strips, pair.b)]
-        } else if is_surface(pair.b) {
-            self.enrol(pair.a, tier);
-            [pair.a - self.base + 1, 0]
-        } else {
-            self.enrol(pair.a, tier);
-            self.enrol(pair.b, tier);
-            [pair.a - self.base + 1, pair.b - self.base + 1]
+        let rows = match self.is_seams() {
+            true => [pair.a, pair.b].map(|slot| row_of(self.strips, slot)),
+            false => own_rows(pair, self.base),
         };
-        let in_heap = parties.ball.state == State::InHeap;
-        let lane = self.groups[tier.index()].add(contact, rows, reduced_mass(parties), in_heap, parties.own_grip());
-        self.list.push(pair, tier, lane);
+        let index = self.list.contacts.len();
+        self.tiers.insert(tier);
+        self.list.push(contact);
+        self.list.fill_buckets(index);
+        seat(&mut self.list.contacts[index], rows, parties, &mut self.groups);
     }
 
     /// Takes a contact out of use, or with its parties back into it. It keeps its forces until its

@@ -2,8 +2,9 @@
 
 use super::batch::Batch;
 use super::cache::Forces;
-use super::island::Survey;
+use super::island::{Island, Survey};
 use super::islands::{Islands, Support};
+use super::mass_scaling::{Strains, next_scale};
 use super::{Contacts, Page, UnionFind};
 use crate::physics::lanes::LANES;
 use crate::physics::materials::least_stated;
@@ -20,10 +21,20 @@ use bevy::prelude::*;
 struct Tally {
     /// The bits of its greatest strain and then of that contact's force, which compare as the strain does.
     strain_and_force: u64,
+    /// The most that any of them bears, as force over radius, N/m.
+    pinch: f32,
     has_contact: bool,
     is_on_moving_surface: bool,
     support: f32,
     unexplained: f32,
+}
+
+impl Tally {
+    /// The strain that a ball would have with its true mass, against another like it.
+    #[inline]
+    fn true_strain(&self, body: &Body) -> f32 {
+        2.0 * self.pinch * body.true_inverse_mass()
+    }
 }
 
 /// Lists with an entry for each ball that a page may have.
@@ -46,6 +57,7 @@ struct StripSurvey {
 #[derive(Default)]
 pub struct Scratch {
     supports: Vec<Support>,
+    /// Each thread leaves its own blank.
     tallies: Vec<Tally>,
 }
 
@@ -103,7 +115,6 @@ fn survey(
     let Scratch { supports, tallies } = scratch;
     supports.clear();
     supports.resize(bodies.all.len(), Support::default());
-    tallies.clear();
     tallies.resize(bodies.all.len(), Tally::default());
     let (seams, pages) = contacts.pages.split_last_mut().expect("the last page is that of the seams");
     read_contacts(setting, seams, &mut Slots { supports, tallies }, |_, _| {});
@@ -125,14 +136,15 @@ fn survey(
     let Joined { wholes, firsts, island_of_part } = join_parts(&surveys, seams, linkages, supports, strips);
     islands.all = wholes.iter().map(Survey::island).collect();
 
-    let jobs = supports.chunks_mut(strips.size()).zip(bodies.all.chunks_mut(strips.size())).zip(firsts);
-    setting.workers.for_each(jobs.skip(kept / strips.size()), |((supports, bodies), first)| {
-        for (support, body) in supports.iter_mut().zip(bodies).filter(|(support, _)| support.island != NONE) {
-            let number = island_of_part[(first + support.island) as usize];
-            support.island = number as u32;
-            body.island_size = islands.all[number].balls.min(u16::MAX.into()) as u16;
-            body.tier = islands.all[number].tier;
-            body.state = islands.all[number].state_of_all().unwrap_or(body.state);
+    let lists = supports.chunks_mut(strips.size()).zip(tallies.chunks_mut(strips.size()));
+    let jobs = lists.zip(bodies.all.chunks_mut(strips.size())).zip(firsts);
+    setting.workers.for_each(jobs.skip(kept / strips.size()), |(((supports, tallies), bodies), first)| {
+        for ((support, tally), body) in supports.iter_mut().zip(tallies).zip(bodies) {
+            let tally = std::mem::take(tally);
+            if support.island != NONE {
+                support.island = island_of_part[(first + support.island) as usize] as u32;
+                enter(body, &tally, &islands.all[support.island as usize]);
+            }
         }
     });
     if wholes.iter().any(Survey::is_locked) {
@@ -145,6 +157,18 @@ fn survey(
     }
     std::mem::swap(&mut islands.supports, supports);
     surveys.iter().map(|survey| survey.wall_impulse).sum()
+}
+
+/// Gives a ball what it takes from its island into the next step.
+#[inline]
+fn enter(body: &mut Body, tally: &Tally, island: &Island) {
+    body.island_size = island.balls.min(u16::MAX.into()) as u16;
+    body.tier = island.tier;
+    body.state = island.state_of_all().unwrap_or(body.state);
+    // A sleeper's digest has its inverse mass in, which the next step must find again.
+    if !island.is_ready_to_sleep() {
+        body.mass_scale = next_scale(body.mass_scale, tally.true_strain(body), island.strain_limit);
+    }
 }
 
 /// Joins the balls of each linkage among `count` slots from `first` on. Returns the linkages, each with
@@ -243,6 +267,8 @@ fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join:
                 let strain_and_force = u64::from(loads.strain[i].to_bits()) << 32 | u64::from(loads.force[i].to_bits());
                 tally.strain_and_force = tally.strain_and_force.max(strain_and_force);
                 tally.has_contact = true;
+                let pinch = loads.strain[i] * batch.mass[i];
+                raise(&mut tally.pinch, pinch);
                 raise(&mut tally.unexplained, loads.unexplained[i]);
                 if on_surfaces {
                     tally.support += loads.force[i] * down.dot(Vec2::new(batch.normal[0][i], batch.normal[1][i]));
@@ -250,6 +276,7 @@ fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join:
                     let b = page.ball_in(batch.b[i]);
                     slots.supports[b as usize].load += loads.force[i];
                     slots.tallies[b as usize].has_contact = true;
+                    raise(&mut slots.tallies[b as usize].pinch, pinch);
                     join(a, b);
                 }
             }
@@ -311,6 +338,7 @@ fn read_balls(
         body.island_size = 0;
         let tally = slots.tallies[index];
         if !tally.has_contact && linked.is_none() {
+            body.mass_scale = 1.0;
             continue;
         }
         // A root is the lowest of its set, so it has been seen before the others.
@@ -329,9 +357,12 @@ fn read_balls(
         );
         let speed = (body.velocity.length_squared() as f32).sqrt();
         let curvature = 1.0 / body.radius as f32;
-        let mass = 1.0 / body.inverse_mass as f32;
+        let mass = 1.0 / body.true_inverse_mass();
+        let parent = before.island_of(body);
+        let last_limit = parent.and_then(|island| island.strain_limit);
+        part.true_strains.merge(&Strains::of_ball(mass, tally.true_strain(body), last_limit));
         part.most_force += mass * (pull as f32 + speed * (1.0 / STEP) as f32) + link_load;
-        raise(&mut part.strain_per_newton, 2.0 * curvature * body.inverse_mass as f32);
+        raise(&mut part.strain_per_newton, 2.0 * curvature * body.true_inverse_mass());
         part.weight += mass * pull as f32;
         part.load += slots.supports[index].load;
         part.speeds += speed * curvature;
@@ -347,7 +378,7 @@ fn read_balls(
         if tally.is_on_moving_surface || linked.is_some() {
             part.is_driven = true;
         }
-        if let Some(island) = before.island_of(body) {
+        if let Some(island) = parent {
             part.note_parent(island);
         }
     }

@@ -43,7 +43,8 @@ impl Tier {
 
     #[inline]
     pub fn index(self) -> usize {
-        self.0.into()
+        // It is never more, but this way no table needs a bounds check.
+        usize::from(self.0).min(TIERS.len() - 1)
     }
 
     #[inline]
@@ -80,8 +81,15 @@ impl Tiers {
     #[inline]
     pub fn insert(&mut self, tier: Tier) -> bool {
         let before = *self;
-        self.0 |= 1 << tier.0;
+        *self = before | tier.into();
         *self != before
+    }
+}
+
+impl From<Tier> for Tiers {
+    #[inline]
+    fn from(tier: Tier) -> Self {
+        Self(1 << tier.0)
     }
 }
 

@@ -23,15 +23,13 @@ use crate::physics::{Impact, Struck};
 use bevy::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use std::ops::Range;
-use std::sync::Mutex;
 
 /// The impacts of the present step. Nothing here affects the next.
 #[derive(Resource, Default)]
 pub struct Impacts {
     pub(super) queue: queue::Queue,
-    /// Pairs that do not rest, but have a ball that is kicked. They are predicted anew after each
-    /// kick, and are listed by strip and by the tier of that kick.
-    pub(super) watched: Vec<[Vec<StampedPair>; TIERS.len()]>,
+    /// By strip.
+    pub(super) watched: Vec<Watched>,
     /// Balls that have left their paths, and have yet to look around.
     pub(super) stale: Vec<(u32, Cause)>,
     /// Balls that the present instant has brought to rest, or has driven into a resting contact.
@@ -51,14 +49,23 @@ pub struct Impacts {
     /// How many may be taken before busy balls count as jammed.
     allowance: u64,
     neighbours: Vec<u32>,
-    tiles: Vec<Mutex<tiles::Tile>>,
+    tiles: tiles::Scratch,
+}
+
+/// Pairs that do not rest, but have a ball that is kicked. They are predicted anew after each kick.
+#[derive(Default)]
+pub struct Watched {
+    /// By the tier of that kick.
+    pub by_tier: [Vec<StampedPair>; TIERS.len()],
+    /// What a thread has just predicted, on its way to the queue.
+    events: Vec<Event>,
 }
 
 impl Impacts {
     /// Starts a step at the simulated time `start`, s.
     pub(super) fn begin(&mut self, start: f64, balls: usize) {
         self.watched.resize_with(Strips::new(balls).count, default);
-        self.watched.iter_mut().flatten().for_each(Vec::clear);
+        self.watched.iter_mut().flat_map(|strip| &mut strip.by_tier).for_each(Vec::clear);
         self.stale.clear();
         self.log.clear();
         self.logged = 0..balls as u32;

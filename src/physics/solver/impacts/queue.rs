@@ -5,11 +5,10 @@
 
 use crate::physics::STEP;
 use crate::physics::broad_phase::Pair;
-use crate::physics::packing::Body;
+use crate::physics::packing::{Body, NONE};
+use crate::physics::tolerances::BALLS_PER_SLICE;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
-
-const SLICES: usize = 256;
 
 /// A pair, for as long as both keep the paths that they had when it was found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +27,11 @@ pub struct Event {
 
 #[derive(Default)]
 pub struct Queue {
-    slices: Vec<Vec<Event>>,
+    /// The place in `waiting` of each slice's first event. The last slice is the very end of the step.
+    slices: Vec<u32>,
+    slices_per_second: f64,
+    /// Each event, and the place of the next of its slice.
+    waiting: Vec<(Event, u32)>,
     /// The events of the slices that have begun.
     due: BinaryHeap<Event>,
     begun: usize,
@@ -91,27 +94,32 @@ impl PartialOrd for Event {
     }
 }
 
-#[inline]
-fn slice_of(time: f64) -> usize {
-    (time * (SLICES as f64 / STEP)).min(SLICES as f64 - 1.0) as u32 as usize
-}
-
 impl Queue {
-    pub fn refill(&mut self, events: impl Iterator<Item = Event>) {
-        self.slices.resize_with(SLICES, Vec::new);
-        self.slices[..std::mem::take(&mut self.end)].iter_mut().for_each(Vec::clear);
+    /// Starts a step of a number of `balls`.
+    pub fn refill(&mut self, balls: usize, events: impl Iterator<Item = Event>) {
+        self.slices.clear();
+        self.slices.resize(balls / BALLS_PER_SLICE + 1, NONE);
+        self.slices_per_second = (self.slices.len() - 1) as f64 / STEP;
+        self.waiting.clear();
         self.due.clear();
         self.begun = 0;
+        self.end = 0;
         events.for_each(|event| self.push(event));
+    }
+
+    #[inline(always)]
+    fn slice_of(&self, time: f64) -> usize {
+        (time * self.slices_per_second) as u32 as usize
     }
 
     #[inline]
     pub fn push(&mut self, event: Event) {
-        let slice = slice_of(event.time());
+        let slice = self.slice_of(event.time());
         if slice < self.begun {
             self.due.push(event);
         } else {
-            self.slices[slice].push(event);
+            let next = std::mem::replace(&mut self.slices[slice], self.waiting.len() as u32);
+            self.waiting.push((event, next));
             self.end = self.end.max(slice + 1);
         }
     }
@@ -119,7 +127,7 @@ impl Queue {
     /// Whether a slice that may hold events has yet to begin by `until`.
     #[inline(always)]
     fn has_slices_by(&self, until: f64) -> bool {
-        self.begun < self.end && self.begun <= slice_of(until)
+        self.begun < self.end && self.begun <= self.slice_of(until)
     }
 
     /// Whether [`Self::pop`] might find anything by `until`. It costs far less.
@@ -131,14 +139,14 @@ impl Queue {
     /// Whether no event at all comes by `until`, valid or not.
     #[inline]
     pub fn is_clear_until(&mut self, until: f64) -> bool {
-        while self.due.is_empty() && self.has_slices_by(until) && self.slices[self.begun].is_empty() {
+        while self.due.is_empty() && self.has_slices_by(until) && self.slices[self.begun] == NONE {
             self.begun += 1;
         }
         !self.may_have(until)
     }
 
     /// Takes out the earliest event that still holds, if it comes by `until`.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, until: f64, bodies: &[Body]) -> Option<Event> {
         loop {
             match self.due.peek() {
@@ -150,8 +158,12 @@ impl Queue {
                 }
                 None if !self.has_slices_by(until) => return None,
                 None => {
-                    for event in self.slices[self.begun].iter().filter(|event| event.stamped.is_current(bodies)) {
-                        self.due.push(*event);
+                    let mut place = self.slices[self.begun];
+                    while let Some(&(event, next)) = self.waiting.get(place as usize) {
+                        if event.stamped.is_current(bodies) {
+                            self.due.push(event);
+                        }
+                        place = next;
                     }
                     self.begun += 1;
                 }

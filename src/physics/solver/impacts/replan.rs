@@ -1,6 +1,6 @@
 //! What a ball does when its flight changes in mid-step: it takes a new path and looks around again.
 
-use super::{Event, Resolver, StampedPair};
+use super::{Event, Resolver, StampedPair, Watched};
 use crate::physics::BallCollisions;
 use crate::physics::broad_phase::Pair;
 use crate::physics::overlaps::{keep_clear, surfaces_around};
@@ -71,7 +71,7 @@ impl Resolver<'_> {
     fn schedule(&mut self, pair: Pair, tiers: Tiers, now: f64) {
         for tier in tiers {
             let strip = self.contacts.strips().of(pair.a);
-            self.impacts.watched[strip][tier.index()].push(StampedPair::new(pair, self.bodies));
+            self.impacts.watched[strip].by_tier[tier.index()].push(StampedPair::new(pair, self.bodies));
         }
         if let Some(event) = self.predict(pair, now, self.contacts.next_kick_of(tiers)) {
             self.impacts.queue.push(event);
@@ -86,28 +86,21 @@ impl Resolver<'_> {
 
     /// Predicts the pairs whose flights a tier's kick has just changed.
     pub(in crate::physics::solver) fn predict_watched(&mut self, tier: Tier, now: f64) {
-        let pairs = self.impacts.watched.iter().map(|by_tier| by_tier[tier.index()].len()).sum();
+        let pairs = self.impacts.watched.iter().map(|strip| strip.by_tier[tier.index()].len()).sum();
         if pairs == 0 {
             return;
         }
         let mut watched = std::mem::take(&mut self.impacts.watched);
-        let mut events = vec![Vec::new(); watched.len()];
-        let jobs = watched.iter_mut().map(|by_tier| &mut by_tier[tier.index()]).zip(&mut events);
-        self.setting.workers.for_each_of(
-            pairs,
-            jobs.filter(|(watched, _)| !watched.is_empty()),
-            |(watched, events)| {
-                watched.retain(|stamped| stamped.is_current(self.bodies));
-                for &StampedPair { pair, .. } in &*watched {
-                    events.extend(self.predict(
-                        pair,
-                        now,
-                        self.contacts.next_kick_of(self.contacts.tiers_of_pair(pair)),
-                    ));
-                }
-            },
-        );
-        events.into_iter().flatten().for_each(|event| self.impacts.queue.push(event));
+        let jobs = watched.iter_mut().filter(|strip| !strip.by_tier[tier.index()].is_empty());
+        self.setting.workers.for_each_of(pairs, jobs, |Watched { by_tier, events }| {
+            by_tier[tier.index()].retain(|stamped| stamped.is_current(self.bodies));
+            for &StampedPair { pair, .. } in &by_tier[tier.index()] {
+                events.extend(self.predict(pair, now, self.contacts.next_kick_of(self.contacts.tiers_of_pair(pair))));
+            }
+        });
+        for strip in &mut watched {
+            strip.events.drain(..).for_each(|event| self.impacts.queue.push(event));
+        }
         self.impacts.watched = watched;
     }
 

@@ -15,10 +15,12 @@ use crate::physics::solver::contacts::Contacts;
 use crate::physics::solver::links::Linkages;
 use crate::physics::solver::narrow_phase::Findings;
 use crate::physics::surfaces::is_surface;
-use crate::physics::tolerances::{BALLS_PER_TILE, NARROWEST_TILE, TILE_BORDERS, TILE_NARROWING, TILE_PAUSE};
+use crate::physics::tolerances::{
+    BALLS_PER_TILE, FEWEST_TILED_BALLS, NARROWEST_TILE, TILE_BORDERS, TILE_NARROWING, TILE_PAUSE,
+};
 use bevy::math::DVec2;
 use std::ops::Range;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 /// Columns that two balls may be apart and still meet, if neither strays far from its cell.
 const NEAR: usize = 2;
@@ -38,17 +40,28 @@ enum Failure {
     Unsuited,
 }
 
+/// The lists of the last step, to use again.
+#[derive(Default)]
+pub struct Scratch {
+    /// By thread.
+    copies: Vec<Mutex<Tile>>,
+    /// By tile.
+    results: Vec<TileResult>,
+}
+
 /// A thread's copy of one tile.
 #[derive(Default)]
-pub struct Tile {
+struct Tile {
     bodies: Vec<Body>,
     grid: Grid,
     impacts: Impacts,
     contacts: Contacts,
+    /// The places in `bodies` of those that have changed.
+    picked: Vec<u32>,
 }
 
 /// What impacts have made of a ball.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 struct Changed {
     slot: u32,
     hits: u16,
@@ -58,7 +71,10 @@ struct Changed {
     time: f64,
 }
 
+#[derive(Default)]
 struct TileResult {
+    /// Nothing came to rest or flew too far. Otherwise the rest means nothing.
+    is_suited: bool,
     /// Every ball that had an impact, in the tile or near its cuts, by slot.
     changed: Vec<Changed>,
     impacts: Vec<Impact>,
@@ -88,13 +104,15 @@ impl Resolver<'_> {
         step: u64,
     ) -> usize {
         let is_gas = self.contacts.is_empty() && self.islands.sleepers.count() == 0 && self.impacts.stale.is_empty();
-        let is_large = 2 * self.bodies.len() >= BALLS_PER_TILE;
+        let is_large = self.bodies.len() >= FEWEST_TILED_BALLS;
         let is_watched = self.glimpses.next_time().is_finite();
         if !is_gas || !is_large || is_watched || step < tiling.first_step || !self.grid.is_local(NEAR) {
             return 0;
         }
         let border = TILE_BORDERS[0] + tiling.extra_border;
-        let tiles = self.run_in_tiles(findings, border);
+        let mut scratch = std::mem::take(&mut self.impacts.tiles);
+        let tiles = self.run_in_tiles(findings, border, &mut scratch);
+        self.impacts.tiles = scratch;
         match tiles {
             Ok(_) if step.is_multiple_of(TILE_NARROWING) => tiling.extra_border = tiling.extra_border.saturating_sub(1),
             Ok(_) => {}
@@ -104,21 +122,24 @@ impl Resolver<'_> {
         tiles.unwrap_or(0)
     }
 
-    fn run_in_tiles(&mut self, findings: &Findings, border: usize) -> Result<usize, Failure> {
+    fn run_in_tiles(&mut self, findings: &Findings, border: usize, scratch: &mut Scratch) -> Result<usize, Failure> {
+        let Scratch { copies, results } = scratch;
         let workers = self.setting.workers;
         let grid = &*self.grid;
         let count = self.bodies.len();
         let tiles = (count / BALLS_PER_TILE).min(grid.columns_in_use() / NARROWEST_TILE).max(2) & !1;
         let cuts: Vec<_> = (0..=tiles).map(|tile| grid.cell_at(tile * count / tiles)).collect();
-        let mut results: Vec<_> = (0..tiles).map(|_| None).collect();
-        self.impacts.tiles.resize_with(workers.threads(), Default::default);
-        workers.for_each(cuts.windows(2).zip(&mut results), |(cut, result)| {
+        results.resize_with(tiles, Default::default);
+        copies.resize_with(workers.threads(), Default::default);
+        workers.for_each(cuts.windows(2).zip(&mut *results), |(cut, result)| {
             // Each thread has its own, which is still in its cache.
-            let mut tile = self.impacts.tiles[workers.this_thread()].lock().unwrap_or_else(PoisonError::into_inner);
-            *result = self.run_tile(cut[0]..cut[1], border, findings, &mut tile);
+            let mut tile = copies[workers.this_thread()].lock().unwrap_or_else(PoisonError::into_inner);
+            self.run_tile(cut[0]..cut[1], border, findings, &mut tile, result);
         });
 
-        let results: Vec<_> = results.into_iter().collect::<Option<_>>().ok_or(Failure::Unsuited)?;
+        if !results.iter().all(|result| result.is_suited) {
+            return Err(Failure::Unsuited);
+        }
         let agree = results.windows(2).zip(&cuts[1..]).all(|(sides, &cut)| {
             let near = grid.slots_in(&grid.widened(cut..cut, NEAR));
             sides[0].within(&near) == sides[1].within(&near)
@@ -134,7 +155,7 @@ impl Resolver<'_> {
             Finish::Balls { changed: result.within(&slots), first: slots.start, bodies }
         });
         workers.for_each(jobs.chain([Finish::Impacts(&mut self.impacts.log)]), |job| match job {
-            Finish::Impacts(merged) => merge_by_time(&results, merged),
+            Finish::Impacts(merged) => merge_by_time(results, merged),
             Finish::Balls { changed, first, bodies } => {
                 for &Changed { slot, hits, position, velocity, rim_speed, time } in changed {
                     let body = &mut bodies[(slot - first) as usize];
@@ -145,14 +166,20 @@ impl Resolver<'_> {
         Ok(tiles)
     }
 
-    fn run_tile(&self, own: Range<usize>, border: usize, findings: &Findings, tile: &mut Tile) -> Option<TileResult> {
+    fn run_tile(
+        &self,
+        own: Range<usize>,
+        border: usize,
+        findings: &Findings,
+        tile: &mut Tile,
+        result: &mut TileResult,
+    ) {
         let cells = self.grid.widened(own.clone(), border);
         let slots = self.grid.slots_in(&cells);
-        let Tile { bodies, grid, impacts, contacts } = tile;
+        let Tile { bodies, grid, impacts, contacts, picked } = tile;
         self.bodies[slots.start as usize..slots.end as usize].clone_into(bodies);
         grid.copy_part_of(self.grid, cells);
         contacts.reset(Strips::new(bodies.len()));
-        contacts.list_balls(self.setting.workers);
 
         let own_slots = self.grid.slots_in(&own);
         impacts.begin(self.impacts.start, bodies.len());
@@ -163,30 +190,29 @@ impl Resolver<'_> {
         let events = findings.events_in(strips.of(slots.start)..strips.of(slots.end) + 1);
         let local =
             |key: u32| if is_surface(key) { Some(key) } else { slots.contains(&key).then(|| key - slots.start) };
-        impacts.queue.refill(events.filter_map(|event| event.renumbered(local)));
-        impacts
-            .log
-            .reserve((self.impacts.log.capacity() as u64 * slots.len() as u64 / self.bodies.len() as u64) as usize);
+        impacts.queue.refill(bodies.len(), events.filter_map(|event| event.renumbered(local)));
 
         let (islands, linkages) = (&mut Islands::default(), &mut Linkages::default());
         let glimpses = &mut Default::default();
         Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages, glimpses }.take_impacts();
-        if !contacts.is_empty() || !grid.is_near_home() {
-            return None;
-        }
+        result.is_suited = contacts.is_empty() && grid.is_near_home();
+        result.work = impacts.work;
+        std::mem::swap(&mut result.impacts, &mut impacts.log);
 
         let near = self.grid.slots_in(&self.grid.widened(own, NEAR));
         let near_bodies = &bodies[(near.start - slots.start) as usize..][..near.len()];
-        // Each ball is written down, and kept only if it changed: that needs no branch.
-        let mut changed = vec![Changed::default(); near.len().min(2 * impacts.taken as usize) + 1];
+        // Each place is written down, and kept only if its ball changed: that needs no branch.
+        picked.resize(near.len() + 1, 0);
         let mut count = 0;
-        for (slot, body) in near.zip(near_bodies) {
-            let Body { hits, position, velocity, rim_speed, time, .. } = *body;
-            changed[count] = Changed { slot, hits, position, velocity, rim_speed, time };
+        for (place, body) in (0..).zip(near_bodies) {
+            picked[count] = place;
             count += usize::from(body.stamp > 0);
         }
-        changed.truncate(count);
-        Some(TileResult { changed, impacts: std::mem::take(&mut impacts.log), work: impacts.work })
+        result.changed.clear();
+        result.changed.extend(picked[..count].iter().map(|&place| {
+            let Body { hits, position, velocity, rim_speed, time, .. } = near_bodies[place as usize];
+            Changed { slot: near.start + place, hits, position, velocity, rim_speed, time }
+        }));
     }
 }
 

@@ -10,6 +10,7 @@ use crate::physics::solver::Setting;
 use crate::physics::solver::contacts::Timing;
 use crate::physics::tolerances::*;
 use bevy::math::DVec2;
+use fearless_simd::dispatch;
 
 impl Linkages {
     /// Works out the velocities after a kick. The balls' clocks are at its time, and `from_contacts`
@@ -34,7 +35,7 @@ impl Linkages {
                     node.before = body.velocity + (from_contacts(node.slot) - timing.gain(node.tug).as_dvec2());
                     node.velocity = node.before;
                 }
-                linkage.kick(timing, setting);
+                dispatch!(setting.workers.simd, _simd => linkage.kick(timing, setting));
             },
         );
     }
@@ -56,6 +57,7 @@ impl Row {
 }
 
 impl Linkage {
+    #[inline(always)]
     fn kick(&mut self, timing: Timing, setting: Setting) {
         self.measure();
         self.nodes[self.balls..].iter_mut().for_each(|point| point.velocity = DVec2::ZERO);
@@ -95,6 +97,7 @@ impl Linkage {
     }
 
     /// Until the next kick, two ends go apart by their relative velocity times `hop` seconds.
+    #[inline(always)]
     fn kick_rods_and_strings(&mut self, timing: Timing, hop: f64) {
         let rate = 1.0 / hop;
         for row in &mut self.rows[..self.rigid] {

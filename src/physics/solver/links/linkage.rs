@@ -257,6 +257,7 @@ impl Linkage {
     }
 
     /// Finds each link's direction and distance from the positions of the nodes.
+    #[inline(always)]
     pub fn measure(&mut self) {
         for row in &mut self.rows {
             let offset = self.nodes[row.ends[1] as usize].position - self.nodes[row.ends[0] as usize].position;

@@ -83,6 +83,7 @@ impl Matrix {
     }
 
     /// Factors a block for the links as they now point. Each gives way at `softness` m/s for each N s.
+    #[inline(always)]
     pub fn factor(&mut self, block: Range<usize>, rows: &[Row], nodes: &[Node], softness: impl Fn(&Row) -> f64) {
         let mut inverse_pivot = 0.0;
         for index in block {
@@ -121,6 +122,7 @@ impl Matrix {
     }
 
     /// Turns the errors in a block's rates into the impulses that would remove them.
+    #[inline(always)]
     pub fn solve(&mut self, block: Range<usize>, values: &mut [f64]) {
         // The neighbour's value stays in a register, since in a chain each row waits for nothing else.
         let mut last = 0.0;
