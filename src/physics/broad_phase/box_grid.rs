@@ -238,7 +238,7 @@ impl BoxGrid {
         }
         let bounds = &bounds.grown(self.margin);
         if self.cells.share_under(bounds) > WIDE_ITEM {
-            if !self.wide.contains(&item) {
+            if self.wide.last() != Some(&item) {
                 self.wide.push(item);
             }
             return;

@@ -78,11 +78,11 @@ impl StripJob<'_> {
         for index in self.group.balls.iter().map(|&index| index as usize) {
             let body = &mut bodies[index];
             fall.advance_awake(body, now);
-            // The stores below could be feared to change the original.
-            let body = &{ *body };
+            // A copy need not be read again after each store.
+            let body = *body;
             places[index] = place(body.position);
             velocities[index] =
-                [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(body)];
+                [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(&body)];
             motions[index] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
         }
     }
