@@ -137,10 +137,10 @@ impl<S: Simd> Sides<S> {
             a: reversed(simd, gather(simd, motions, &batch.a)),
             b: gather(simd, motions, &batch.b),
             normal: [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])],
-            turning: match extras {
-                Some(extras) => Some([load(simd, &extras.turning[0]), load(simd, &extras.turning[1])]),
-                None => None,
-            },
+            turning: extras.map(
+                #[inline(always)]
+                |extras| [load(simd, &extras.turning[0]), load(simd, &extras.turning[1])],
+            ),
         }
     }
 
