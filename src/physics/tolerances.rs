@@ -24,8 +24,8 @@ pub const STACKED: f32 = 1.5;
 pub const JOINING_HITS: u16 = 1;
 /// The widest gap that has a contact in a heap, where the next jolt may close it.
 pub const HEAP_GAP: f64 = 0.5;
-/// The farthest that a pair in a heap may close between two kicks. A harder hit is an impact. Hits get half of
-/// the deepest overlap, and loads the other half: see [`FLOWING_OVERLAP`].
+/// The farthest that a pair in a heap may close between two kicks. A harder hit is an impact. That leaves half of
+/// the deepest overlap to its load.
 pub const HEAP_TRAVEL: f64 = DEEPEST / 2.0;
 /// A ball's count of impacts halves at each step, so it covers about this much time, s.
 pub const RECENT: f64 = 2.0 * STEP;
@@ -142,8 +142,8 @@ pub const TIERS: [u32; 23] =
     [4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
 /// The deepest overlap that an island's substeps aim at: about what the eye starts to notice.
 pub const OVERLAP: f32 = 0.05;
-/// The same while its balls move faster than [`RECOVERY`] could round them. It is all that hits leave.
-pub const FLOWING_OVERLAP: f32 = (DEEPEST - HEAP_TRAVEL) as f32;
+/// The same while its balls move faster than [`RECOVERY`] could round them. Any deeper, and they would lose their friction.
+pub const FLOWING_OVERLAP: f32 = SLIPPERY_OVERLAP;
 /// The same in a heap, as far as [`CHEAP_WORK`] goes.
 pub const CHEAP_OVERLAP: f32 = 0.015;
 /// The same in any other island, where a hit costs a contact about that much depth. It is also the
