@@ -82,9 +82,17 @@ impl FreeFall {
 
     /// The same flight, `time` seconds on.
     #[inline(always)]
-    pub fn after(&self, flight: Flight, time: f64) -> Flight {
+    pub fn after(&self, Flight { position, velocity, acceleration }: Flight, time: f64) -> Flight {
+        if self.drag == 0.0 {
+            let gain = acceleration * time;
+            return Flight {
+                position: position + (velocity + gain * 0.5) * time,
+                velocity: velocity + gain,
+                acceleration,
+            };
+        }
+        std::hint::cold_path();
         let (speed, distance) = self.gains(time);
-        let Flight { position, velocity, acceleration } = flight;
         Flight {
             position: position + (velocity + acceleration * (distance * time)) * time,
             velocity: velocity + acceleration * (speed * time),
@@ -92,52 +100,52 @@ impl FreeFall {
         }
     }
 
+    /// The flight of a ball that is awake, at the time of its own clock.
     #[inline(always)]
-    fn acceleration(&self, body: &Body) -> DVec2 {
-        match body.state {
-            State::Asleep => DVec2::ZERO,
-            _ => self.acceleration_at(body.velocity),
+    fn flight_awake(&self, &Body { position, velocity, .. }: &Body) -> Flight {
+        if self.drag == 0.0 {
+            return Flight { position, velocity, acceleration: self.gravity };
         }
-    }
-
-    #[inline(always)]
-    fn acceleration_at(&self, velocity: DVec2) -> DVec2 {
-        if self.drag == 0.0 { self.gravity } else { self.gravity - velocity * self.drag }
+        std::hint::cold_path();
+        Flight { position, velocity, acceleration: self.gravity - velocity * self.drag }
     }
 
     /// A ball at `time` into the step, if nothing is hit before.
     #[inline(always)]
     pub fn at(&self, body: &Body, time: f64) -> Flight {
-        let flight = Flight { position: body.position, velocity: body.velocity, acceleration: self.acceleration(body) };
-        self.after(flight, time - body.time)
+        match body.state {
+            State::Asleep => Flight { position: body.position, velocity: body.velocity, acceleration: DVec2::ZERO },
+            _ => self.after(self.flight_awake(body), time - body.time),
+        }
     }
 
     /// Moves a ball and its clock on to `time` into the step.
     #[inline(always)]
     pub fn advance(&self, body: &mut Body, time: f64) {
-        self.advance_with(body, self.acceleration(body), time);
+        if !body.is_asleep() {
+            self.advance_awake(body, time);
+        }
+        body.time = time;
     }
 
     /// The same for a ball that is known to be awake.
     #[inline(always)]
     pub fn advance_awake(&self, body: &mut Body, time: f64) {
-        self.advance_with(body, self.acceleration_at(body.velocity), time);
-    }
-
-    #[inline(always)]
-    fn advance_with(&self, body: &mut Body, acceleration: DVec2, time: f64) {
-        let flight = Flight { position: body.position, velocity: body.velocity, acceleration };
-        let flight = self.after(flight, time - body.time);
+        let flight = self.after(self.flight_awake(body), time - body.time);
         body.position = flight.position;
         body.velocity = flight.velocity;
         body.time = time;
     }
 
-    /// The chord of a ball's flight over the next `duration` seconds.
+    /// The chord of the flight of a ball that is awake, over the next `duration` seconds.
     #[inline(always)]
     pub fn chord(&self, body: &Body, duration: f64) -> Chord {
+        if self.drag == 0.0 {
+            return Chord { velocity: body.velocity + self.gravity * (0.5 * duration), sag: self.sag(0.0, duration) };
+        }
+        std::hint::cold_path();
         Chord {
-            velocity: body.velocity + self.acceleration(body) * (self.gains(duration).1 * duration),
+            velocity: body.velocity + self.flight_awake(body).acceleration * (self.gains(duration).1 * duration),
             sag: self.sag(body.velocity.abs().element_sum(), duration),
         }
     }
@@ -145,7 +153,8 @@ impl FreeFall {
     /// The farthest that a flight of `duration` seconds strays from its chord, m, if it is no faster than `speed`.
     #[inline(always)]
     pub fn sag(&self, speed: f64, duration: f64) -> f64 {
-        (self.pull + self.drag * speed) * duration * duration / 8.0
+        let most_acceleration = if speed == 0.0 { self.pull } else { self.pull + self.drag * speed };
+        most_acceleration * (duration * duration / 8.0)
     }
 
     /// How much farther each m/s of starting velocity takes a flight of `duration` seconds, s. Without drag

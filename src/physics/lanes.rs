@@ -1,8 +1,20 @@
 //! Vectors of eight lanes, and how rows of four numbers get into them and out again.
 
-use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*, u32x8};
 
 pub const LANES: usize = 8;
+
+/// Unlike `max`, this takes no care over NaN, and is one instruction.
+#[inline(always)]
+pub fn greater<T: PartialOrd>(value: T, other: T) -> T {
+    if value > other { value } else { other }
+}
+
+/// The same for `min`.
+#[inline(always)]
+pub fn lesser<T: PartialOrd>(value: T, other: T) -> T {
+    if value < other { value } else { other }
+}
 
 /// `max` and `min` with one meaning on every platform, for zeros and NaN too. It is that of x86's own.
 pub trait Bounded<S: Simd> {
@@ -35,14 +47,44 @@ fn is_wide<S: Simd>() -> bool {
     S::f32s::LEN >= LANES
 }
 
+/// The eight numbers from `first` on.
+#[inline(always)]
+pub fn counting_from<S: Simd>(simd: S, first: u32) -> u32x8<S> {
+    u32x8::from_fn(simd, |lane| lane as u32) + first
+}
+
+/// Writes those of some numbers that are `chosen` to the start of `list`, and returns their count. The rest of it
+/// is spoilt. It takes no branch, which could not be predicted.
+#[inline(always)]
+pub fn write_chosen<S: Simd>(list: &mut [u32], numbers: u32x8<S>, chosen: mask32x8<S>) -> usize {
+    let bits = chosen.to_bitmask() as u8;
+    if is_wide::<S>() {
+        numbers.compress(chosen).store_slice(&mut list[..LANES]);
+    } else {
+        let ((low, high), (in_low, in_high)) = (numbers.split(), numbers.simd.split_mask32x8(chosen));
+        low.compress(in_low).store_slice(&mut list[..4]);
+        high.compress(in_high).store_slice(&mut list[(bits & 0xf).count_ones() as usize..][..4]);
+    }
+    bits.count_ones() as usize
+}
+
+/// Appends those of some numbers that are `chosen`, in the same way.
+#[inline(always)]
+pub fn append_chosen<S: Simd>(list: &mut Vec<u32>, numbers: u32x8<S>, chosen: mask32x8<S>) {
+    let before = list.len();
+    list.extend_from_slice(&[0; LANES]);
+    let count = write_chosen(&mut list[before..], numbers, chosen);
+    list.truncate(before + count);
+}
+
 /// Eight rows of four numbers. Each vector holds two: those of a lane, and of the lane four on.
-pub type Rows<S> = [f32x8<S>; 4];
+pub type RowPairs<S> = [f32x8<S>; 4];
 
 /// A row of a table, held as the count of numbers before it. A processor finds that in one instruction.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Row(u32);
+pub struct TableRow(u32);
 
-impl Row {
+impl TableRow {
     #[inline(always)]
     pub fn new(index: u32) -> Self {
         Self(4 * index)
@@ -56,7 +98,7 @@ impl Row {
 
 /// Turns rows into their four columns, or columns into rows.
 #[inline(always)]
-pub fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: Rows<S>) -> [f32x8<S>; 4] {
+pub fn transpose<S: Simd>(simd: S, [r0, r1, r2, r3]: RowPairs<S>) -> [f32x8<S>; 4] {
     if !is_wide::<S>() {
         let [r0, r1, r2, r3] = [r0.split(), r1.split(), r2.split(), r3.split()];
         let [a, b, c, d] = transpose_block([r0.0, r1.0, r2.0, r3.0]);
@@ -79,7 +121,7 @@ fn transpose_block<S: Simd>([r0, r1, r2, r3]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 
 /// Reads rows of a table.
 #[inline(always)]
-pub fn gather<S: Simd>(simd: S, table: &[[f32; 4]], at: &[Row; LANES]) -> Rows<S> {
+pub fn gather<S: Simd>(simd: S, table: &[[f32; 4]], at: &[TableRow; LANES]) -> RowPairs<S> {
     let numbers = table.as_flattened();
     // With this known, each row takes one comparison.
     let last = numbers.len().checked_sub(4).expect("a table has a row");
@@ -94,7 +136,7 @@ pub fn gather<S: Simd>(simd: S, table: &[[f32; 4]], at: &[Row; LANES]) -> Rows<S
 }
 
 #[inline(always)]
-pub fn scatter<S: Simd>(table: &mut [[f32; 4]], at: &[Row; LANES], rows: Rows<S>) {
+pub fn scatter<S: Simd>(table: &mut [[f32; 4]], at: &[TableRow; LANES], rows: RowPairs<S>) {
     let numbers = table.as_flattened_mut();
     for (lane, pair) in rows.into_iter().enumerate() {
         let (low, high) = (at[lane].0 as usize, at[lane + 4].0 as usize);

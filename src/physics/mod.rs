@@ -3,6 +3,7 @@
 
 mod air;
 mod broad_phase;
+mod buckets;
 mod changes;
 mod gravity;
 mod integration;

@@ -67,7 +67,7 @@ fn links_and_moving_obstacles_across_strips_give_the_same_bits_on_any_number_of_
 #[test]
 fn scalar_and_vector_code_give_the_same_bits_on_every_platform() {
     // This changes with the physics, and with nothing else.
-    const DIGEST: u64 = 2_560_872_633_741_406_362;
+    const DIGEST: u64 = 7_493_932_478_895_832_057;
     for simd in [Level::fallback(), Level::new()] {
         let physics =
             Physics { ball_restitution: 0.4, friction: 0.3, rolling_resistance: 0.02, air_drag: 0.1, ..default() };

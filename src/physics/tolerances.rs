@@ -51,6 +51,10 @@ pub const SAME_INSTANT: f64 = 1e-11;
 pub const TIE_ACCURACY: f64 = 1e-13;
 /// The most rounds of that solver. What they leave closing has another impact at once.
 pub const TIE_ROUNDS: usize = 200;
+/// The error in each impulse, as a share of it, at which friction and the normal impulses of a jam agree.
+pub const FRICTION_ACCURACY: f64 = 1e-2;
+/// The most rounds for that. In a wedge that locks, impulses that double in each reach any ratio of masses.
+pub const FRICTION_ROUNDS: usize = 60;
 /// The error, s, to which a time of impact is found where it has no closed form.
 pub const ROOT_ACCURACY: f64 = 1e-15;
 /// The most rounds for that. Only a graze takes more than five.
@@ -212,7 +216,7 @@ pub const F32_ERROR: f64 = 1e-6;
 pub const FEWEST_LAYOUT_SAMPLES: usize = 12;
 pub const LAYOUT_SAMPLES: usize = 128;
 /// How much larger cells are than the sample needs, for the other balls and for those that speed up.
-pub const CELL_SPARE: f64 = 1.2;
+pub const CELL_SPARE: f64 = 1.1;
 /// How much wider than the sample the grid is on each side, as a share of it.
 pub const GRID_SPARE: f64 = 0.06;
 /// Entries of the grid for each ball. Sparser scenes fold.
@@ -233,20 +237,26 @@ pub const MOST_SURFACE_ENTRIES: f64 = 2e6;
 pub const WIDEST_BAND: usize = 24;
 /// Balls in the smallest job for a thread. Fewer cost more to hand over than to do.
 pub const BALLS_PER_JOB: usize = 1024;
-/// The most strips. Each adds a seam, which one thread solves.
+/// The least width of a strip, in balls, if the crowd is square. Each adds a seam, which one thread solves.
+pub const NARROWEST_STRIP: usize = 12;
+/// The most strips, for the same reason.
 pub const MOST_STRIPS: usize = 16;
 /// Sleepers are parked while at most one ball in this many is awake.
 pub const PARKING_RATIO: usize = 8;
 /// Steps between checks of the order of the balls' tables.
 pub const TIDYING_STEPS: u64 = 60;
+/// The fewest balls that are kept in order. With fewer, one thread packs them all.
+pub const FEWEST_TIDIED_BALLS: usize = BALLS_PER_JOB;
 /// Balls that fit in a core's cache in any order.
 pub const BALLS_IN_CACHE: usize = 4096;
-/// Balls for each slice of the step in the queue of impacts.
-pub const BALLS_PER_SLICE: usize = 4;
-/// Turns that a waiting thread spins, some microseconds in all, before it lets others have its core.
-pub const SPINS: u32 = 50;
+/// Predicted impacts for each slice of the step in their queue, which is ready for one to every few balls.
+pub const EVENTS_PER_SLICE: usize = 2;
+pub const BALLS_PER_EVENT: usize = 4;
+/// Turns that a waiting thread spins, about a tenth of a millisecond, before it lets others have its core. It
+/// may then not get that back for some milliseconds.
+pub const SPINS: u32 = 1000;
 /// The fewest balls that are worth cutting into tiles.
-pub const FEWEST_TILED_BALLS: usize = 3 * BALLS_PER_JOB;
+pub const FEWEST_TILED_BALLS: usize = 1500;
 /// Balls in a tile of a large gas.
 pub const BALLS_PER_TILE: usize = 10_000;
 /// Columns of cells that a tile has at least, or its borders would cost more than it saves.

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, state: &mut State, world: &World, out: &mut Requests) {
     let (mut scatter, mut seed) = state.pending.take().unwrap_or_else(|| (scene.scatter.clone(), scene.seed));
     let (mut laws_form, mut physics) = (Form::default(), scene.physics);
 
-    counts(&mut random, ui, &mut scatter, world.resource::<Document>().original());
+    counts(&mut random, ui, &mut scatter, !scene.balls.is_empty(), world.resource::<Document>().original());
     gravity(&mut laws_form, ui, &mut physics.gravity);
     restitutions(&mut laws_form, ui, &mut physics);
     ui.add_space(2.0);
@@ -86,11 +86,13 @@ fn some_balls(room: &Room) -> Scatter {
     Scatter { count: 200, radius: Span::at(size / 100.0), speed, ..Default::default() }
 }
 
-fn counts(form: &mut Form, ui: &mut Ui, scatters: &mut [Scatter], original: &Scene) {
+fn counts(form: &mut Form, ui: &mut Ui, scatters: &mut [Scatter], lists_balls: bool, original: &Scene) {
+    // Beside balls that the scene lists, it is not the count of all.
+    let usual_name = if lists_balls { "Scattered balls" } else { "Ball count" };
     let are_several = scatters.len() > 1;
     for (index, scatter) in scatters.iter_mut().enumerate().take(MOST_SHOWN) {
         let species = original.species.get(usize::from(scatter.species)).filter(|_| are_several);
-        let name = species.map_or("Ball count".into(), |species| format!("Count, {species}"));
+        let name = species.map_or(usual_name.into(), |species| format!("Count, {species}"));
         let at_first = original.scatter.get(index).map_or(1000.0, |scatter| f64::from(scatter.count));
         let range = match original.scatter.get(index).and_then(|scatter| scatter.max_fill) {
             Some(_) => at_first.clamp(1.0, 20.0)..=2e5,

@@ -197,3 +197,34 @@ fn a_ball_that_slowly_pushes_two_heavy_ones_apart_is_not_put_to_sleep() {
     assert_near(lab.ball(0).position.y, 0.25, 1e-6);
     assert!(lab.report().asleep >= 200);
 }
+
+#[test]
+fn a_heavy_ball_that_pinches_a_light_one_rolls_on_it_and_throws_nothing_back() {
+    let rough = Physics {
+        gravity: DVec2::ZERO,
+        friction: 1.0,
+        floor_restitution: 0.0,
+        ball_restitution: 0.0,
+        ..Physics::default()
+    };
+    for (heavy, angle) in [(1.0, 0.3_f64), (1e3, 0.3), (1e3, 1.0), (1e9, 0.6)] {
+        let mut lab = Lab::new(20.0, 10.0, rough);
+        let (normal, falling) = (xy(angle.sin(), angle.cos()), xy(0.0, -2.0));
+        lab.add(xy(10.0, 0.2), DVec2::ZERO, 0.2, 1.0);
+        lab.add(xy(10.0, 0.2) + normal * 0.5 - falling * (0.999 * STEP), falling, 0.3, heavy);
+        lab.run(STEP);
+
+        // With no slip, two rim speeds give all the motion. The impact keeps the momentum along each.
+        let (by_light, by_heavy) = (xy(1.0 + normal.y, -normal.x), normal.perp());
+        let mixed = by_light.dot(by_heavy);
+        let inertia = bevy::math::DMat2::from_cols(xy(by_light.length_squared() + 1.5 / heavy, mixed), xy(mixed, 1.5));
+        let rims = inertia.inverse() * xy(by_light.dot(falling), by_heavy.dot(falling));
+        let expected = [xy(rims.x, 0.0), by_light * rims.x + by_heavy * rims.y];
+        for (ball, expected) in lab.all().iter().zip(expected) {
+            assert!(ball.velocity.distance(expected) < 0.01, "{heavy} kg at {angle} rad: {ball:?}, not {expected}");
+        }
+        let energy = lab.energy();
+        lab.run(0.2);
+        assert!(lab.energy() <= energy * (1.0 + 1e-6), "{heavy} kg at {angle} rad");
+    }
+}

@@ -1,7 +1,7 @@
 //! A grid of things of any size, each listed in every cell that its box covers.
 
+use crate::physics::buckets::Buckets;
 use crate::physics::limits::RADIUS;
-use crate::physics::packing::NONE;
 use crate::physics::tolerances::{CELLS_PER_BOX, WIDE_ITEM};
 use bevy::math::{DVec2, UVec2};
 use std::ops::Range;
@@ -38,9 +38,8 @@ pub struct Cells {
 #[derive(Clone, Default)]
 pub struct BoxGrid {
     pub(super) cells: Cells,
-    first: Vec<u32>,
-    /// An item, and the next entry of the same cell.
-    entries: Vec<(u32, u32)>,
+    /// The items of each cell, once there is any item.
+    in_cells: Buckets<u32>,
     /// Every item, some more than once.
     items: Vec<u32>,
     /// Those that cover too much of the table to be worth listing in its cells.
@@ -81,10 +80,10 @@ impl Bounds {
         (apart.x <= self.half.x) & (apart.y <= self.half.y)
     }
 
+    /// Half the side of the least square about `centre` that holds it.
     #[inline]
-    pub fn holds(&self, other: &Self) -> bool {
-        let farthest = (self.centre - other.centre).abs() + other.half;
-        (farthest.x <= self.half.x) & (farthest.y <= self.half.y)
+    pub fn extent_from(&self, centre: DVec2) -> f64 {
+        ((self.centre - centre).abs() + self.half).max_element()
     }
 }
 
@@ -132,6 +131,12 @@ impl Cells {
         self.rows as usize
     }
 
+    /// The number, in the whole table, of the first entry of a [part](Self::part) of it.
+    #[inline]
+    pub fn first(&self) -> usize {
+        self.first as usize
+    }
+
     /// The column and row of a point. Both wrap around far from the corner.
     #[inline]
     fn of(&self, point: DVec2) -> UVec2 {
@@ -153,16 +158,6 @@ impl Cells {
     #[inline(always)]
     fn share_under(&self, bounds: &Bounds) -> f64 {
         (bounds.half * (2.0 * self.per_metre) + 1.0).element_product() / f64::from(self.last + 1)
-    }
-
-    /// The first of three like runs of entries, a column apart, that cover `bounds`, if three do.
-    #[inline(always)]
-    pub fn three_columns(&self, bounds: &Bounds) -> Option<(usize, usize)> {
-        let low = self.of(bounds.min());
-        let more = self.of(bounds.max()).wrapping_sub(low);
-        let from = self.fold(low);
-        let to = from + more.y.min(self.rows) as usize + 1;
-        ((more.x < 3) & (more.y < self.rows) & (to + 2 * self.rows() <= self.count())).then_some((from, to))
     }
 
     /// Visits the table entries under `bounds`, each once, as runs of consecutive indices.
@@ -220,8 +215,6 @@ impl BoxGrid {
     }
 
     pub fn clear(&mut self) {
-        self.first.clear();
-        self.entries.clear();
         self.items.clear();
         self.wide.clear();
     }
@@ -232,7 +225,9 @@ impl BoxGrid {
     }
 
     pub fn insert(&mut self, item: u32, bounds: &Bounds) {
-        self.first.resize(self.cells.count(), NONE);
+        if self.is_empty() {
+            self.in_cells.reset(self.cells.count());
+        }
         if self.items.last() != Some(&item) {
             self.items.push(item);
         }
@@ -244,13 +239,25 @@ impl BoxGrid {
             return;
         }
         self.cells.for_each_run(bounds, |from, to| {
-            for first in &mut self.first[from..to] {
-                if self.entries.get(*first as usize).is_none_or(|entry| entry.0 != item) {
-                    self.entries.push((item, *first));
-                    *first = self.entries.len() as u32 - 1;
+            for cell in from..to {
+                if self.in_cells.of(cell).next() != Some(item) {
+                    self.in_cells.push(cell, item);
                 }
             }
         });
+    }
+
+    /// The one cell that lists all that may meet `bounds`, if one does.
+    #[inline(always)]
+    fn only_cell_under(&self, bounds: &Bounds) -> Option<usize> {
+        let is_small = (bounds.half.x <= self.margin) & (bounds.half.y <= self.margin);
+        (is_small && self.wide.is_empty()).then(|| self.cells.index(bounds.centre))
+    }
+
+    /// Whether [`Self::for_each_near`] might visit anything. It costs less.
+    #[inline(always)]
+    pub fn may_have_near(&self, bounds: &Bounds) -> bool {
+        !self.is_empty() && self.only_cell_under(bounds).is_none_or(|cell| self.in_cells.has_any_in(cell))
     }
 
     /// Visits every item whose box may meet `bounds`, some of them more than once.
@@ -259,12 +266,11 @@ impl BoxGrid {
         if self.is_empty() {
             return;
         }
-        if (bounds.half.x <= self.margin) & (bounds.half.y <= self.margin) {
-            self.wide.iter().for_each(|&item| visit(item));
-            return self.for_each_in(self.cells.index(bounds.centre), &mut visit);
+        if let Some(cell) = self.only_cell_under(bounds) {
+            return self.for_each_in(cell, &mut visit);
         }
         let bounds = &Bounds { half: (bounds.half - self.margin).max(DVec2::ZERO), ..*bounds };
-        let cost = self.cells.share_under(bounds) * (self.first.len() + self.entries.len()) as f64;
+        let cost = self.cells.share_under(bounds) * (self.cells.count() + self.in_cells.items()) as f64;
         let takes_all = cost >= self.items.len() as f64;
         for &item in if takes_all { &self.items } else { &self.wide } {
             visit(item);
@@ -281,10 +287,8 @@ impl BoxGrid {
 
     #[inline(always)]
     fn for_each_in(&self, cell: usize, visit: &mut impl FnMut(u32)) {
-        let mut next = self.first[cell];
-        while let Some(&(item, after)) = self.entries.get(next as usize) {
+        for item in self.in_cells.of(cell) {
             visit(item);
-            next = after;
         }
     }
 }

@@ -4,7 +4,7 @@
 //! its tube gets a new one and searches again. A ball is listed in the cell of its *home*, the middle
 //! of its first path, and a search covers the cells within *reach*. A ball whose path goes farther
 //! than that from its cell is listed in a second grid too, so that one boulder or bullet does not set
-//! the cell size for all. An *outlier* is a ball whose first path goes beyond reach of its home.
+//! the cell size for all. It is an *outlier* if that is so of its first path.
 
 use super::box_grid::{Bounds, BoxGrid, Cells};
 use super::path::{Frame, Path, Tube};
@@ -16,41 +16,45 @@ use crate::physics::{STEP, Workers};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use fearless_simd::dispatch;
+use std::ops::Range;
 
 #[derive(Resource, Default)]
 pub struct Grid {
     pub(super) frame: Frame,
     pub(super) cells: Cells,
     pub(super) reach: f64,
-    /// The first slot of each cell, and then the number of slots.
+    /// The first slot of each cell, and then the number of slots, padded so that any cell can start a full vector.
     pub(super) starts: Vec<u32>,
-    /// The cell of each slot that is in one. Beside parked sleepers, all other balls are outliers.
-    pub(super) cell_of: Vec<u32>,
-    /// Paths as columns (x, y, vx, vy, radius), padded so that any slot can start a full vector.
+    /// Each row's place in its cell, while they are sorted.
+    pub(super) ranks: Vec<u32>,
+    /// Paths as columns (x, y, vx, vy, radius), padded with NaN so that any slot can start a full vector.
     pub(super) paths: [Vec<f32>; 5],
-    /// The square around its cell that each ball can be found in.
     pub(super) listed: Vec<Listing>,
     /// The farthest that a path in the second grid goes from the middle of its cell, m.
     pub(super) farthest: f64,
     pub(super) second: BoxGrid,
-    /// The slots that began the step as outliers.
+    /// The slots that began the step as outliers, in order.
     pub(super) first_outliers: Vec<u32>,
     /// The same, as a bit for each slot.
     outlier_bits: Vec<u64>,
 }
 
+/// The square around its cell that a ball can be found in.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Listing {
     centre: Vec2,
     half_side: f32,
+    /// With [`IN_SECOND_GRID`] added if that lists it.
+    cell: u32,
 }
+
+const IN_SECOND_GRID: u32 = 1 << 31;
 
 /// One strip's part in [`Grid::plan_paths`].
 struct PathJob<'a> {
     first: u32,
     bodies: &'a mut [Body],
     paths: [&'a mut [f32]; 5],
-    cell_of: &'a mut [u32],
     listed: &'a mut [Listing],
     outliers: &'a mut Vec<u32>,
 }
@@ -58,26 +62,37 @@ struct PathJob<'a> {
 impl PathJob<'_> {
     #[inline(always)]
     fn plan(self, frame: Frame, cells: Cells, reach: f64, launch: impl Fn(usize, &mut Body) -> Chord) {
-        let Self { first, bodies, paths: [x, y, vx, vy, radius], cell_of, listed, outliers } = self;
+        let Self { first, bodies, paths: [x, y, vx, vy, radius], listed, outliers } = self;
         // Slices of one length need no bounds checks.
         let count = bodies.len();
         let (x, y, vx, vy) = (&mut x[..count], &mut y[..count], &mut vx[..count], &mut vy[..count]);
         let (radius, listed) = (&mut radius[..count], &mut listed[..count]);
+        let half_side = Grid::usual_half_side(reach);
+        let mut has_outliers = false;
         for (i, body) in bodies.iter_mut().enumerate() {
             let home = frame.home(body.position, body.velocity);
             let chord = launch(first as usize + i, body);
             let path = frame.path(body, 0.0, chord, body.state != State::Free);
             [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
-            listed[i] = Listing { centre: cells.middle(home).as_vec2(), half_side: Grid::usual_half_side(reach) };
-            let cell = cell_of.get_mut(i).map(|cell| *cell = cells.index(home) as u32);
-            if cell.is_none() || !(Bounds { centre: home, half: DVec2::splat(reach) }).holds(&path.bounds(0.0)) {
-                outliers.push(first + i as u32);
-            }
+            let centre = cells.middle(home);
+            let is_outlier = path.bounds(0.0).extent_from(centre) > half_side.into();
+            let cell = cells.index(home) as u32 | if is_outlier { IN_SECOND_GRID } else { 0 };
+            listed[i] = Listing { centre: centre.as_vec2(), half_side, cell };
+            has_outliers |= is_outlier;
+        }
+        if has_outliers {
+            outliers.extend((first..).zip(listed).filter(|(_, one)| one.only_cell().is_none()).map(|(slot, _)| slot));
         }
     }
 }
 
 impl Listing {
+    /// Its cell, unless it is in the second grid too.
+    #[inline(always)]
+    pub(super) fn only_cell(&self) -> Option<usize> {
+        (self.cell < IN_SECOND_GRID).then_some(self.cell as usize)
+    }
+
     #[inline]
     fn bounds(&self) -> Bounds {
         Bounds { centre: self.centre.as_dvec2(), half: DVec2::splat(self.half_side.into()) }
@@ -97,15 +112,16 @@ impl Grid {
         let in_cells = self.balls_in_cells() as u32;
         let Self { frame, cells, reach, .. } = *self;
         self.listed.resize(count, default());
-        self.paths.iter_mut().for_each(|column| column.resize(count + LANES, 0.0));
+        for column in &mut self.paths {
+            column.resize(count + LANES, 0.0);
+            column[count..].fill(f32::NAN);
+        }
         let mut outliers = vec![Vec::new(); bodies.strips().count];
         let mut listed = &mut self.listed[kept..];
         let mut columns = self.paths.each_mut().map(|column| &mut column[kept..]);
-        let mut cell_of = &mut self.cell_of[kept..];
         let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| PathJob {
             first,
             paths: columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default()),
-            cell_of: cell_of.split_off_mut(..bodies.len().min(cell_of.len())).unwrap_or_default(),
             listed: listed.split_off_mut(..bodies.len()).unwrap_or_default(),
             bodies,
             outliers,
@@ -114,14 +130,16 @@ impl Grid {
         self.second.clear();
         self.farthest = 0.0;
         self.first_outliers.retain(|&slot| (slot as usize) < kept);
-        self.first_outliers.extend(outliers.into_iter().flatten());
+        // Beside parked sleepers, all other balls are in no cell.
+        self.first_outliers.extend(outliers.into_iter().flatten().filter(|&slot| slot < in_cells));
+        self.first_outliers.extend(in_cells..count as u32);
         self.outlier_bits.clear();
         self.outlier_bits.resize(count.div_ceil(64), 0);
         for index in 0..self.first_outliers.len() {
             let slot = self.first_outliers[index];
             self.outlier_bits[slot as usize / 64] |= 1 << (slot % 64);
-            // A ball in no cell is found in the second grid alone. A kept one must be listed there anew.
-            self.listed[slot as usize].half_side = if slot < in_cells { Self::usual_half_side(reach) } else { 0.0 };
+            // With no square of its own yet, it is listed in the second grid.
+            self.listed[slot as usize].half_side = 0.0;
             self.list(slot, self.path(slot).bounds(0.0));
         }
     }
@@ -130,9 +148,9 @@ impl Grid {
     #[inline(always)]
     pub fn replan(&mut self, slot: u32, body: &Body, chord: Chord, is_jostled: bool) -> Path {
         let path = self.frame.path(body, body.time, chord, is_jostled);
-        let [x, y, vx, vy, radius] = &mut self.paths;
-        let i = slot as usize;
-        [x[i], y[i], vx[i], vy[i], radius[i]] = path.columns();
+        for (column, number) in self.paths.iter_mut().zip(path.columns()) {
+            column[slot as usize] = number;
+        }
         self.list(slot, path.bounds(body.time));
         path
     }
@@ -140,18 +158,24 @@ impl Grid {
     /// Makes sure that a search finds a ball anywhere within `bounds`.
     #[inline(always)]
     fn list(&mut self, slot: u32, bounds: Bounds) {
-        let listing = &mut self.listed[slot as usize];
-        if !listing.bounds().holds(&bounds) {
-            let needed = (bounds.half + (bounds.centre - listing.centre.as_dvec2()).abs()).max_element();
-            let half_side = needed * OUTLIER_SPARE;
-            listing.half_side = half_side as f32;
-            self.farthest = self.farthest.max(half_side);
-            self.list_in_second_grid(slot);
+        let listing = self.listed[slot as usize];
+        let needed = bounds.extent_from(listing.centre.as_dvec2());
+        if needed > listing.half_side.into() {
+            self.widen_listing(slot, needed * OUTLIER_SPARE);
         }
     }
 
-    pub(super) fn is_in_second_grid(&self, slot: u32) -> bool {
-        self.listed[slot as usize].half_side != Self::usual_half_side(self.reach)
+    #[cold]
+    fn widen_listing(&mut self, slot: u32, half_side: f64) {
+        self.listed[slot as usize].half_side = half_side as f32;
+        self.listed[slot as usize].cell |= IN_SECOND_GRID;
+        self.farthest = self.farthest.max(half_side);
+        self.list_in_second_grid(slot);
+    }
+
+    #[inline(always)]
+    pub(super) fn cell_of(&self, slot: u32) -> usize {
+        (self.listed[slot as usize].cell & !IN_SECOND_GRID) as usize
     }
 
     /// Half a cell and the reach, less a little for rounding.
@@ -169,9 +193,14 @@ impl Grid {
         self.outlier_bits[slot as usize / 64] >> (slot % 64) & 1 != 0
     }
 
+    pub fn outliers_among(&self, slots: Range<u32>) -> &[u32] {
+        let index = |slot| self.first_outliers.partition_point(|&outlier| outlier < slot);
+        &self.first_outliers[index(slots.start)..index(slots.end)]
+    }
+
     /// The number of first slots that are in the cells. Any others are outliers.
     pub fn balls_in_cells(&self) -> usize {
-        self.cell_of.len()
+        self.starts.last().map_or(0, |&slots| slots as usize)
     }
 
     /// The side of a cell, m.
@@ -214,10 +243,9 @@ impl Grid {
     /// `count` slots, which it counts from `first`.
     #[inline(always)]
     pub fn is_on_path_at(&self, first: usize, count: usize, time: f64) -> impl Fn(u32, DVec2, f64) -> bool {
-        let [x, y, vx, vy, tube_radius] = self.columns().map(
-            #[inline(always)]
-            |column| &column[first..][..count],
-        );
+        let [x, y, vx, vy, tube_radius] = &self.paths;
+        let (x, y, tube_radius) = (&x[first..][..count], &y[first..][..count], &tube_radius[first..][..count]);
+        let (vx, vy) = (&vx[first..][..count], &vy[first..][..count]);
         let origin = self.frame.origin + self.frame.velocity * time;
         #[inline(always)]
         move |slot, centre, radius| {

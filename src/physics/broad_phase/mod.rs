@@ -5,15 +5,18 @@ mod grid;
 mod layout;
 mod part;
 mod path;
+mod paths;
+mod pick;
 mod search;
 mod sort;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
 pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
 pub use grid::Grid;
 pub use path::Tube;
-pub use search::Picked;
+pub use pick::Picked;
 
 use super::packing::Bodies;
 use super::surfaces::is_surface;
@@ -74,26 +77,21 @@ fn find_in_strip<S: Simd>(
 ) {
     let asleep = |slot: u32| has_sleepers && bodies.all[slot as usize].is_asleep();
     let parked = bodies.parked.is_some();
-    if !has_sleepers && !grid.has_outliers() {
-        return grid.sweep(simd, slots, |a, b| pairs.push(Pair { a, b }));
-    }
-    // Some balls search all around them, and the sweep leaves their pairs to them.
-    let searches = |slot: u32| if parked { !asleep(slot) } else { grid.is_outlier(slot) };
-    let mut list = |a, b| match (asleep(a), asleep(b)) {
-        (false, _) => pairs.push(Pair { a, b }),
-        (true, false) => pairs.push(Pair { a: b, b: a }),
-        (true, true) => {}
-    };
     if !parked {
-        grid.sweep(simd, slots.clone(), |a, b| {
-            if !searches(a) && !searches(b) {
-                list(a, b);
-            }
-        });
+        grid.sweep(simd, slots.clone(), pairs);
     }
-    let mut found = Vec::new();
-    for a in slots.filter(|&slot| searches(slot)) {
-        grid.search(simd, [a; 2], &grid.path(a), 0.0, &mut found);
-        found.drain(..).filter(|&b| a < b || !searches(b)).for_each(|b| list(a, b));
+    if grid.has_outliers() {
+        // Some balls search all around them, and the sweep leaves their pairs to them.
+        let searches = |slot: u32| if parked { !asleep(slot) } else { grid.is_outlier(slot) };
+        pairs.retain(|pair| !searches(pair.a) & !searches(pair.b));
+        let mut found = Vec::new();
+        for &a in grid.outliers_among(slots).iter().filter(|&&slot| searches(slot)) {
+            grid.search(simd, [a; 2], &grid.path(a), 0.0, &mut found);
+            pairs.extend(found.drain(..).filter(|&b| a < b || !searches(b)).map(|b| Pair { a, b }));
+        }
+    }
+    if has_sleepers {
+        pairs.retain(|pair| !asleep(pair.a) || !asleep(pair.b));
+        pairs.iter_mut().filter(|pair| asleep(pair.a)).for_each(|pair| std::mem::swap(&mut pair.a, &mut pair.b));
     }
 }

@@ -7,12 +7,20 @@ use std::ops::Range;
 impl Grid {
     /// The cell that holds a slot, or the end of the table for the slot past the last.
     pub fn cell_at(&self, slot: usize) -> usize {
-        if slot == 0 { 0 } else { self.cell_of.get(slot).map_or(self.cells.count(), |cell| *cell as usize) }
+        match slot {
+            0 => 0,
+            _ if slot < self.balls_in_cells() => self.cell_of(slot as u32),
+            _ => self.cells.count(),
+        }
+    }
+
+    /// How many cells the last ball's is after the first's.
+    fn span(&self) -> usize {
+        self.balls_in_cells().checked_sub(1).map_or(0, |last| self.cell_of(last as u32) - self.cell_of(0))
     }
 
     pub fn columns_in_use(&self) -> usize {
-        let span = self.cell_of.last().zip(self.cell_of.first()).map_or(0, |(last, first)| last - first);
-        span as usize / self.cells.rows()
+        self.span() / self.cells.rows()
     }
 
     /// `cells`, and every cell within `columns` columns and rows of one of them.
@@ -33,12 +41,8 @@ impl Grid {
     /// Whether all balls that can meet are within `columns` of each other in the table, without
     /// going round its end.
     pub fn is_local(&self, columns: usize) -> bool {
-        let around_the_end = self
-            .cell_of
-            .last()
-            .zip(self.cell_of.first())
-            .map(|(last, first)| self.cells.count() - (last - first) as usize);
-        self.is_near_home() && around_the_end.is_some_and(|cells| cells > columns * (self.cells.rows() + 1))
+        let around_the_end = self.cells.count() - self.span();
+        self.is_near_home() && around_the_end > columns * (self.cells.rows() + 1)
     }
 
     /// Becomes a copy of some of the cells of `whole`, with their slots numbered from 0.
@@ -57,10 +61,8 @@ impl Grid {
         }
         whole.listed[first..end].clone_into(&mut self.listed);
         self.second.reset(whole.second.cells.part(&(0..slots.len() / 2)), whole.second.margin);
-        for &slot in whole.first_outliers.iter().filter(|slot| slots.contains(slot)) {
-            if whole.is_in_second_grid(slot) {
-                self.list_in_second_grid(slot - slots.start);
-            }
+        for &slot in whole.outliers_among(slots.clone()) {
+            self.list_in_second_grid(slot - slots.start);
         }
     }
 }

@@ -6,6 +6,7 @@ use super::layout::sample;
 use super::path::Frame;
 use crate::physics::Workers;
 use crate::physics::gravity::FreeFall;
+use crate::physics::lanes::LANES;
 use crate::physics::packing::{NONE, Table};
 use crate::physics::tolerances::BALLS_PER_JOB;
 use fearless_simd::dispatch;
@@ -34,11 +35,10 @@ impl Grid {
             });
         }
 
-        // Only the counting takes one thread. Until the paths are planned, `cell_of` is free to hold
-        // each ball's rank in its cell.
-        let Self { starts, cell_of: ranks, .. } = self;
+        // Only the counting takes one thread.
+        let Self { starts, ranks, .. } = self;
         starts.clear();
-        starts.resize(cells.count() + 1, 0);
+        starts.resize(cells.count() + 1 + LANES, 0);
         ranks.resize(slots.len(), 0);
         for (&cell, rank) in slots.iter().zip(&mut *ranks) {
             if let Some(count) = starts.get_mut(cell as usize) {
@@ -55,7 +55,6 @@ impl Grid {
                 *slot = starts.get(*slot as usize).map_or(NONE, |start| start + rank);
             }
         });
-        ranks.truncate(total as usize);
     }
 }
 

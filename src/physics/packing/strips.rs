@@ -1,6 +1,6 @@
 //! Runs of slots, which are upright strips of the room, for the threads to share.
 
-use crate::physics::tolerances::{BALLS_PER_JOB, MOST_STRIPS};
+use crate::physics::tolerances::{MOST_STRIPS, NARROWEST_STRIP};
 
 /// How the slots are cut. It depends on the number of balls alone, so results do not depend on the
 /// number of threads.
@@ -18,7 +18,7 @@ const FRACTION_BITS: u32 = 56;
 impl Strips {
     /// Strips of equal size. Their number is a power of two, which most numbers of threads share evenly.
     pub fn new(slots: usize) -> Self {
-        let wanted = slots.div_ceil(BALLS_PER_JOB).clamp(1, MOST_STRIPS);
+        let wanted = (slots.isqrt() / NARROWEST_STRIP).clamp(1, MOST_STRIPS);
         let size = slots.div_ceil(1 << wanted.ilog2()).max(1);
         Self { size, per_slot: (1_u64 << FRACTION_BITS).div_ceil(size as u64), count: slots.div_ceil(size) }
     }

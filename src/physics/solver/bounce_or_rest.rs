@@ -1,6 +1,7 @@
 //! The one rule that decides whether a pair bounces or rests.
 
 use crate::physics::STEP;
+use crate::physics::lanes::greater;
 use crate::physics::tolerances::*;
 
 /// All that the rule knows. It comes from the pair and its two balls alone.
@@ -52,15 +53,20 @@ pub fn rests(encounter: Encounter) -> bool {
         return true;
     }
 
+    // Otherwise it takes a force that brings them together again, or many impacts.
+    let lower_is_held = if gravity_along > 0.0 { held[1] } else { held[0] };
+    let falling = if lower_is_held { gravity_along.abs() } else { 0.0 };
+    let pressing = greater(load.unwrap_or(0.0), falling);
+    if pressing == 0.0 && hits <= ORDINARY_HITS {
+        return false;
+    }
+
     // Each flight between bounces is e times as long as the last, so all together take 1 / (1 − e)
     // times as long as the first. A pair that rests already may also hop from kick to kick.
     let dying_flight = (1.0 - restitution) * SETTLING_TIME;
     let longest_flight = dying_flight.max(SHORTEST_FLIGHT).max(if load.is_some() { 2.0 * substep } else { 0.0 });
 
     // A pair that is pressed together flies for 2 v / a, and v² / 2a far.
-    let lower = usize::from(gravity_along > 0.0);
-    let falling = if held[lower] { gravity_along.abs() } else { 0.0 };
-    let pressing = falling.max(load.unwrap_or(0.0));
     let fastest_squared = (pressing * longest_flight / 2.0).powi(2).min(2.0 * pressing * RESTING_GAP * size);
     let is_pressed = speed * speed + 2.0 * falling * gap.max(0.0) < fastest_squared;
 

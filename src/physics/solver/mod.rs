@@ -128,7 +128,7 @@ pub fn resolve_collisions(
         bodies.unpark();
     }
     report.impacts = impacts.log.len();
-    report.wall_impulse = impacts.wall_impulse();
+    report.wall_impulse = impacts.wall_impulse;
     report.work = impacts.work + contacts.work();
     messages.write_batch(impacts.log.iter().copied());
     report.lap(Stage::Impacts);

@@ -72,10 +72,10 @@ impl NarrowPhase<'_> {
     pub fn for_each_ball(&mut self, picked: Picked, visit: impl Fn(&mut Collider, u32, Tube, &mut Vec<u32>) + Sync) {
         self.for_each_strip(|collider, strip, bodies, grid| {
             let mut list = Vec::new();
-            grid.for_each_picked(collider.setting.workers.simd, bodies.active_slots(strip), picked, |slot| {
+            for slot in grid.pick(collider.setting.workers.simd, bodies.active_slots(strip), picked) {
                 list.clear();
                 visit(collider, slot, grid.tube(&grid.path(slot), 0.0), &mut list);
-            });
+            }
         });
         self.report.lap(Stage::Surfaces);
     }
@@ -87,13 +87,13 @@ impl NarrowPhase<'_> {
             return;
         };
         let mut list = Vec::new();
-        self.grid.for_each_picked(self.setting.workers.simd, 0..self.bodies.all.len() as u32, picked, |slot| {
+        for slot in self.grid.pick(self.setting.workers.simd, 0..self.bodies.all.len() as u32, picked) {
             list.clear();
             let tube = self.grid.tube(&self.grid.path(slot), 0.0);
             if self.bodies.all[slot as usize].is_asleep() && is_disturbed(tube, &mut list) {
                 found.to_wake.push(slot);
             }
-        });
+        }
     }
 
     fn for_each_strip(&mut self, work: impl Fn(&mut Collider, usize, &Bodies, &Grid) + Sync) {

@@ -3,6 +3,7 @@
 use super::bounce_or_rest::{Encounter, rests};
 use super::{Grip, Setting, Tier, time_to_point};
 use crate::physics::broad_phase::Pair;
+use crate::physics::lanes::lesser;
 use crate::physics::materials::{DISC_TURNING, Material, least_stated};
 use crate::physics::packing::{Body, State};
 use crate::physics::surfaces::{Spot, Surface, is_surface};
@@ -67,8 +68,7 @@ impl<'a> Parties<'a> {
     /// The radius that their gap or overlap is measured against, m.
     #[inline(always)]
     pub fn size(self) -> f64 {
-        // Unlike `min`, this takes no care over NaN, and is one instruction.
-        if self.ball.radius < self.partner().radius { self.ball.radius } else { self.partner().radius }
+        lesser(self.ball.radius, self.partner().radius)
     }
 
     /// The distance from the ball's centre to the other's centre or line at which they touch, m.
@@ -229,7 +229,7 @@ impl<'a> Parties<'a> {
             Other::Ball(body) => time_to_point(ball - fall.at(body, now), self.reach(), fall, until - now),
             Other::Surface(surface) => surface.time_of_impact(ball, self.ball.radius, fall, now, until - now),
         };
-        wait.map(|wait| (now + wait).min(until))
+        wait.map(|wait| lesser(now + wait, until))
     }
 
     /// The ball that is in the larger island.

@@ -9,6 +9,9 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Index {
     grid: BoxGrid,
+    /// The index of its first surface, and the box around each. They are far smaller to look at than the surfaces.
+    first: usize,
+    boxes: Vec<Bounds>,
     /// The box around all of them.
     pub bounds: Bounds,
 }
@@ -29,7 +32,10 @@ impl Index {
     /// Becomes an index of a run of `all`.
     pub fn rebuild(&mut self, all: &[Surface], run: Range<usize>) {
         let surfaces = &all[run.clone()];
-        let Some(bounds) = surfaces.iter().map(|s| stretch(s, [0.0, s.shape.length()])).reduce(Bounds::union) else {
+        self.first = run.start;
+        self.boxes.clear();
+        self.boxes.extend(surfaces.iter().map(|surface| stretch(surface, [0.0, surface.shape.length()])));
+        let Some(bounds) = self.boxes.iter().copied().reduce(Bounds::union) else {
             return self.grid.clear();
         };
         let extent = bounds.half * 2.0;
@@ -68,7 +74,11 @@ impl Index {
             &bounds,
             #[inline(always)]
             |key| {
-                let surface = &all[(key & !SURFACE) as usize];
+                let index = (key & !SURFACE) as usize;
+                if !self.boxes[index - self.first].meets(&bounds) {
+                    return;
+                }
+                let surface = &all[index];
                 let farthest = reach + margin(surface);
                 if surface.shape.nearest(bounds.centre).distance_squared(bounds.centre) <= farthest * farthest {
                     found.push(key);

@@ -5,7 +5,7 @@
 //! rebound would be too small to matter, it rests on the side instead.
 
 use super::{Line, Piece, SURFACE, Shape, Surface, Surfaces};
-use crate::physics::broad_phase::{Bounds, Pair, Picked, Tube};
+use crate::physics::broad_phase::{Pair, Picked, Tube};
 use crate::physics::packing::Body;
 use crate::physics::solver::{Grip, NarrowPhase, collide};
 use crate::physics::{CollisionLayers, Physics, Room, SurfaceKind};
@@ -73,14 +73,18 @@ impl Surfaces {
     #[inline(always)]
     pub(super) fn walls_near(&self, tube: Tube, found: &mut Vec<u32>) {
         let Some(room) = &self.room else { return };
-        let Bounds { centre: low, half } = tube.bounds();
-        let high = DVec2::new(room.width, room.headroom()) - low;
-        if (low.x <= half.x) | (low.y <= half.y) | (high.x <= half.x) | (high.y <= half.y) {
-            let reached = [low.y <= half.y, low.x <= half.x, high.x <= half.x, high.y <= half.y];
-            let is_in_front = |side: &Line| side.height(tube.from) > 0.0;
-            let sides =
-                (0..SIDES).filter(|&side| reached[side] && self.all[side].fixed_line().is_some_and(is_in_front));
-            found.extend(sides.map(|side| side as u32 | SURFACE));
+        let low = tube.from.min(tube.to) - tube.radius;
+        let high = DVec2::new(room.width, room.headroom()) - (tube.from.max(tube.to) + tube.radius);
+        if low.min(high).min_element() <= 0.0 {
+            self.add_sides([low.y, low.x, high.x, high.y], tube.from, found);
         }
+    }
+
+    /// Appends those sides that a tube from the point `from` has no clearance from, m.
+    #[inline(never)]
+    fn add_sides(&self, clearances: [f64; SIDES], from: DVec2, found: &mut Vec<u32>) {
+        let is_in_front = |side: &Line| side.height(from) > 0.0;
+        let is_near = |&side: &usize| clearances[side] <= 0.0 && self.all[side].fixed_line().is_some_and(is_in_front);
+        found.extend((0..SIDES).filter(is_near).map(|side| side as u32 | SURFACE));
     }
 }

@@ -57,14 +57,11 @@ impl Case {
 
 #[test]
 fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
-    for_each_seed(1, &[242, 395, 589, 4878, 68, 6232, 10993, 23074], |seed| {
+    for_each_seed(1, &[242, 395, 589, 4878, 6232, 10993, 23074, 68, 80, 148, 370, 548], |seed| {
         let mut case = random_scene(&mut seeded_rng(seed));
         let above: Vec<_> = case.lab.all().iter().map(|ball| ball.position.y > case.shelf).collect();
         let pull = case.lab.world().resource::<Physics>().gravity.length();
-        let start = case.lab.energy();
-        let (mut last, mut lowest) = (start, start);
-        // The energy of lifting every ball by its radius.
-        let lift: f64 = case.lab.all().iter().map(|ball| ball.mass * pull * ball.radius).sum();
+        let (mut lowest, mut squeeze, mut splitting) = (case.lab.energy(), 0.0_f64, 0.0_f64);
         for step in 0..180 {
             case.lab.run(STEP);
             case.assert_sound(seed);
@@ -79,23 +76,18 @@ fn left_alone_no_ball_gets_through_anything_and_energy_never_rises() {
                     "seed {seed}: {ball:?} is in a peg"
                 );
             }
-            // A squeezed ball lifts its load as it slowly regains its shape, and its spring gives back a
-            // trace of what it took.
-            let energy = case.lab.energy();
-            let trace = 0.01 * (start - lowest) + 1e-9 * start.abs() + 1e-9;
-            assert!(
-                energy <= start + 0.01 * lift + 1e-9 * start.abs(),
-                "seed {seed}, step {step}: {energy} J from {start}"
-            );
-            assert!(
-                energy - last <= 0.01 * lift + trace,
-                "seed {seed}, step {step}: {} J more, of {} lost",
-                energy - last,
-                start - lowest
-            );
-            assert!(energy - lowest <= 0.25 * lift + trace, "seed {seed}, step {step}: {} J regained", energy - lowest);
-            last = energy;
-            lowest = lowest.min(energy);
+            // Two things may raise it a little. Squeezed balls lift their load as they regain their
+            // shape, and a supported ball gets its gravity a substep at a time.
+            let (balls, report) = (case.lab.all(), case.lab.report());
+            let weighed =
+                |length: &dyn Fn(&Ball) -> f64| balls.iter().map(|ball| ball.mass * pull * length(ball)).sum::<f64>();
+            if report.contacts > 0 {
+                squeeze = squeeze.max(weighed(&|ball| ball.radius) * (0.01 + 2.0 * case.lab.overlap()));
+                splitting = splitting.max(weighed(&|ball| ball.velocity.length()) * STEP / f64::from(report.substeps));
+            }
+            let (rise, rounding) = (case.lab.energy() - lowest, 1e-9 * lowest.abs() + 1e-9);
+            assert!(rise <= squeeze + splitting + rounding, "seed {seed}, step {step}: energy rose by {rise} J");
+            lowest += rise.min(0.0);
         }
     });
 }

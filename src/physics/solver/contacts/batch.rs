@@ -3,7 +3,7 @@
 //! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
 //! gives the same bits.
 
-use crate::physics::lanes::{Bounded, LANES, Row, Rows, gather, scatter, spread_last, transpose};
+use crate::physics::lanes::{Bounded, LANES, RowPairs, TableRow, gather, scatter, spread_last, transpose};
 use crate::physics::materials::DISC_TURNING;
 use crate::physics::packing::{Body, State};
 use crate::physics::tolerances::{CREEP_TIME, RECOVERY, SLIPPERY_OVERLAP, STIFFNESS};
@@ -18,21 +18,21 @@ pub type Motion = [f32; 4];
 pub type Place = [f32; 4];
 
 /// A ball's velocity (x, y), its rim speed and its [`signed_radius`].
-pub type Velocity = [f32; 4];
+pub type StartVelocity = [f32; 4];
 
 /// The balls just before a kick.
 #[derive(Clone, Copy)]
 pub struct Starts<'a> {
     pub places: &'a [Place],
-    pub velocities: &'a [Velocity],
+    pub velocities: &'a [StartVelocity],
 }
 
 /// Eight contacts with no ball in common. Row 0 stands for whatever does not move.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub struct Batch {
-    pub a: [Row; LANES],
-    pub b: [Row; LANES],
+    pub a: [TableRow; LANES],
+    pub b: [TableRow; LANES],
     /// The reduced mass, kg; zero in a lane that is out of use.
     pub mass: Lanes,
     /// The impulses of a whole substep, N s, as last solved.
@@ -90,18 +90,18 @@ fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
 
 /// The motions of both sides of eight contacts, while they are worked on.
 struct Sides<S: Simd> {
-    rows: [[Row; LANES]; 2],
+    rows: [[TableRow; LANES]; 2],
     /// These are [`reversed`], so that the impulse on `b` serves for both.
-    a: Rows<S>,
-    b: Rows<S>,
+    a: RowPairs<S>,
+    b: RowPairs<S>,
     normal: [f32x8<S>; 2],
     /// Each side's, unless all are discs.
-    turning: Option<[f32x8<S>; 2]>,
+    own_turning: Option<[f32x8<S>; 2]>,
 }
 
 /// Motions with their velocities turned round, and their rim speeds and inverse masses as they were.
 #[inline(always)]
-fn reversed<S: Simd>(simd: S, mut motions: Rows<S>) -> Rows<S> {
+fn reversed<S: Simd>(simd: S, mut motions: RowPairs<S>) -> RowPairs<S> {
     for motion in &mut motions {
         *motion *= load(simd, &[-1.0, -1.0, 1.0, 1.0, -1.0, -1.0, 1.0, 1.0]);
     }
@@ -123,7 +123,7 @@ fn rolling<S: Simd>(simd: S, rim_speeds: [f32x8<S>; 2], extras: &Extras) -> f32x
 
 /// Gives balls some impulses, which are rows too.
 #[inline(always)]
-fn apply<S: Simd>(simd: S, motions: &mut Rows<S>, impulses: Rows<S>) {
+fn apply<S: Simd>(simd: S, motions: &mut RowPairs<S>, impulses: RowPairs<S>) {
     for (motion, impulse) in motions.iter_mut().zip(impulses) {
         *motion += impulse * spread_last(simd, *motion);
     }
@@ -137,7 +137,7 @@ impl<S: Simd> Sides<S> {
             a: reversed(simd, gather(simd, motions, &batch.a)),
             b: gather(simd, motions, &batch.b),
             normal: [load(simd, &batch.normal[0]), load(simd, &batch.normal[1])],
-            turning: extras.map(
+            own_turning: extras.map(
                 #[inline(always)]
                 |extras| [load(simd, &extras.turning[0]), load(simd, &extras.turning[1])],
             ),
@@ -154,10 +154,21 @@ impl<S: Simd> Sides<S> {
         parting_and_slip([vx, vy, rims], self.normal)
     }
 
-    /// One number of each side's [`Motion`].
     #[inline(always)]
-    fn column(&self, simd: S, place: usize) -> [f32x8<S>; 2] {
-        [transpose(simd, self.a)[place], transpose(simd, self.b)[place]]
+    fn rim_speeds(&self, simd: S) -> [f32x8<S>; 2] {
+        let ([.., of_a, _], [.., of_b, _]) = (transpose(simd, self.a), transpose(simd, self.b));
+        [of_a, of_b]
+    }
+
+    #[inline(always)]
+    fn inverse_masses(&self, simd: S) -> [f32x8<S>; 2] {
+        let ([.., of_a], [.., of_b]) = (transpose(simd, self.a), transpose(simd, self.b));
+        [of_a, of_b]
+    }
+
+    #[inline(always)]
+    fn turning(&self, simd: S) -> [f32x8<S>; 2] {
+        self.own_turning.unwrap_or([f32x8::splat(simd, TURN); 2])
     }
 
     /// Applies impulses along the normal and the tangent to `b`, and their opposites to `a`.
@@ -165,9 +176,9 @@ impl<S: Simd> Sides<S> {
     fn push(&mut self, simd: S, normal: f32x8<S>, tangent: f32x8<S>) {
         let ([nx, ny], zero) = (self.normal, f32x8::splat(simd, 0.0));
         let (x, y) = (normal * nx - tangent * ny, normal * ny + tangent * nx);
-        let turning = self.turning.unwrap_or([f32x8::splat(simd, TURN); 2]);
+        let turning = self.turning(simd);
         let on_a = transpose(simd, [x, y, tangent * -turning[0], zero]);
-        let on_b = if self.turning.is_some() { transpose(simd, [x, y, tangent * -turning[1], zero]) } else { on_a };
+        let on_b = if self.own_turning.is_some() { transpose(simd, [x, y, tangent * -turning[1], zero]) } else { on_a };
         apply(simd, &mut self.a, on_a);
         apply(simd, &mut self.b, on_b);
     }
@@ -274,8 +285,8 @@ impl Batch {
 
         let slip = slip + load(simd, &self.slipping);
         let grips = gap.simd_gt(load(simd, &self.size).abs() * -SLIPPERY_OVERLAP);
-        let inverse_masses = sides.column(simd, 3);
-        let [turning_a, turning_b] = sides.turning.unwrap_or([f32x8::splat(simd, TURN); 2]);
+        let inverse_masses = sides.inverse_masses(simd);
+        let [turning_a, turning_b] = sides.turning(simd);
         let turning = [turning_a * inverse_masses[0], turning_b * inverse_masses[1]];
         let (friction, sliding_mass) = match &extras {
             Some(extras) => (load(simd, &extras.friction), mass / ((turning[0] + turning[1]) * mass + 1.0)),
@@ -290,7 +301,7 @@ impl Batch {
 
         if let Some(extras) = extras.filter(|_| kick.rolling_resistance > 0.0) {
             let [curve_a, curve_b] = [load(simd, &extras.curvature[0]), load(simd, &extras.curvature[1])];
-            let rolling = rolling(simd, sides.column(simd, 2), extras) + load(simd, &extras.rolling);
+            let rolling = rolling(simd, sides.rim_speeds(simd), extras) + load(simd, &extras.rolling);
             let yielding = turning[0] * curve_a * curve_a + turning[1] * curve_b * curve_b + f32::MIN_POSITIVE;
             let most = normal * kick.rolling_resistance / (curve_a + curve_b + f32::MIN_POSITIVE);
             let whole = load(simd, &extras.rolling_impulse);

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Extras, Kick, Motion, Starts};
 use super::cache::Contact;
 use super::on_surfaces::Driven;
-use crate::physics::lanes::{LANES, Row};
+use crate::physics::lanes::{LANES, TableRow};
 use crate::physics::packing::Body;
 use crate::physics::solver::{Grip, Tier};
 use crate::physics::tolerances::LETTING_GO;
@@ -112,6 +112,10 @@ impl Group {
         }
     }
 
+    pub fn has_contacts(&self) -> bool {
+        self.in_use != 0
+    }
+
     /// Has a ball kicked with this group, which is of `tier`.
     #[inline(always)]
     pub fn enrol(&mut self, index: u32, ball: &Body, tier: Tier) {
@@ -161,7 +165,7 @@ impl Group {
         }
         let substep = contact.tier.substep() as f32;
         let (batch, i) = self.batch_mut(lane);
-        [batch.a[i], batch.b[i]] = rows.map(Row::new);
+        [batch.a[i], batch.b[i]] = rows.map(TableRow::new);
         batch.mass[i] = mass;
         if !in_heap {
             batch.letting_go[i] = LETTING_GO;

@@ -4,11 +4,11 @@
 //! next. Half a kick begins the step and half a kick ends it, which makes the velocities that the
 //! components hold the true ones. This is the RATTLE scheme, and it is accurate to second order.
 
-use super::Contacts;
-use super::batch::{Kick, Motion, Place, Starts, Velocity, place, signed_radius};
+use super::batch::{Kick, Motion, Place, StartVelocity, Starts, place, signed_radius};
 use super::group::{Group, Pass};
 use super::page::row_of;
 use super::tier::{Tier, Tiers};
+use super::{Contacts, Page};
 use crate::physics::broad_phase::Grid;
 use crate::physics::gravity::FreeFall;
 use crate::physics::packing::Body;
@@ -57,13 +57,20 @@ impl Timing {
 /// One strip's part in a kick.
 struct StripJob<'a> {
     first: u32,
+    /// Otherwise its balls have only links.
+    has_contacts: bool,
     group: &'a mut Group,
     tiers: &'a [Tiers],
     bodies: &'a mut [Body],
     motions: &'a mut [Motion],
     places: &'a mut [Place],
-    velocities: &'a mut [Velocity],
+    velocities: &'a mut [StartVelocity],
     stale: &'a mut Vec<(u32, Cause)>,
+}
+
+#[inline(always)]
+fn has_bit(bits: u32, place: usize) -> bool {
+    bits >> place & 1 != 0
 }
 
 impl StripJob<'_> {
@@ -84,6 +91,14 @@ impl StripJob<'_> {
             velocities[index] =
                 [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(&body)];
             motions[index] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
+        }
+    }
+
+    /// Does only the first, for balls that have links and no contacts.
+    fn advance_balls(&mut self, fall: FreeFall, now: f64) {
+        for &index in &self.group.balls {
+            fall.advance_awake(&mut self.bodies[index as usize], now);
+            self.motions[index as usize + 1] = Motion::default();
         }
     }
 
@@ -155,10 +170,7 @@ impl Resolver<'_> {
         for tier in due {
             let timing = Timing::new(tier, self.contacts.timetable.kick_of(tier), &self.setting.fall);
             self.contacts.solve(timing, self.setting, self.bodies, self.linkages);
-            self.linkages.kick(timing, self.setting, self.bodies, |slot| {
-                let [x, y, ..] = self.contacts.motions[row_of(self.contacts.strips, slot) as usize];
-                DVec2::new(x.into(), y.into())
-            });
+            self.linkages.kick(timing, self.setting, self.bodies, |slot| self.contacts.change_of(slot));
             self.contacts.timetable.pass(tier);
             self.apply_kick(timing);
         }
@@ -192,12 +204,21 @@ impl Resolver<'_> {
 }
 
 impl Contacts {
+    /// What the present kick has done to a ball's velocity so far, unless its strip has no contacts.
+    #[inline(always)]
+    fn change_of(&self, slot: u32) -> Option<DVec2> {
+        has_bit(self.strips_with_contacts, self.strips.of(slot)).then(|| {
+            let [x, y, ..] = self.motions[row_of(self.strips, slot) as usize];
+            DVec2::new(x.into(), y.into())
+        })
+    }
+
     /// Finds the change in each ball's motion at a tier's next kick.
     fn solve(&mut self, timing: Timing, setting: Setting, bodies: &mut [Body], linkages: &Linkages) {
         let rows = bodies.len() + self.strips.count;
         self.motions.resize(rows, Motion::default());
         self.places.resize(rows, Place::default());
-        self.velocities.resize(rows, Velocity::default());
+        self.velocities.resize(rows, StartVelocity::default());
 
         let fall = setting.fall;
         let Timing { tier, substep, lead, lag, is_first, is_last, .. } = timing;
@@ -210,9 +231,17 @@ impl Contacts {
             simd: setting.workers.simd,
         };
 
+        let has_contacts = |page: &Page| page.groups[tier.index()].has_contacts();
+        let has_seams = has_contacts(&self.pages[self.strips.count]);
+        let bit = |(strip, page)| u32::from(has_seams || has_contacts(page)) << strip;
+        self.strips_with_contacts = self.pages.iter().enumerate().map(bit).sum();
+
         // Gravity bends all balls' flights alike, so the solver sees the fixed things move instead.
         let look_back: &[Pass] = if is_first || is_last { &[Pass::Measure] } else { &[Pass::Measure, Pass::Relax] };
         self.for_each_strip(tier, setting, bodies, |mut job| {
+            if !job.has_contacts {
+                return job.advance_balls(fall, timing.now);
+            }
             job.move_fixed_things(fall.gravity * lag);
             dispatch!(kick.simd, _simd => job.read_balls(fall, timing.now));
             job.group.measure_surfaces(job.bodies, setting, timing);
@@ -229,6 +258,9 @@ impl Contacts {
         };
         self.run_seams(tier, &[Pass::WarmStart], &kick);
         self.for_each_strip(tier, setting, bodies, |mut job| {
+            if !job.has_contacts {
+                return;
+            }
             job.move_fixed_things(-fall.gravity * lead);
             job.add_other_forces(timing, fall, linkages);
             job.group.aim_surfaces(timing, &kick);
@@ -245,7 +277,7 @@ impl Contacts {
 
     /// Does `work` on each strip that has balls in a tier.
     fn for_each_strip(&mut self, tier: Tier, setting: Setting, bodies: &mut [Body], work: impl Fn(StripJob) + Sync) {
-        let size = self.strips.size();
+        let (size, with_contacts) = (self.strips.size(), self.strips_with_contacts);
         let balls = self.pages.iter().map(|page| page.groups[tier.index()].balls.len()).sum();
         // Zipping these would cost a division each, which shows in the many kicks of a small island.
         let mut bodies = bodies.chunks_mut(size);
@@ -255,6 +287,7 @@ impl Contacts {
         let jobs = self.pages.iter_mut().enumerate().map_while(|(strip, page)| {
             Some(StripJob {
                 first: (strip * size) as u32,
+                has_contacts: has_bit(with_contacts, strip),
                 group: &mut page.groups[tier.index()],
                 tiers: &page.tiers_by_slot,
                 bodies: bodies.next()?,

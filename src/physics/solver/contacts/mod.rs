@@ -11,6 +11,7 @@ mod on_surfaces;
 mod page;
 mod sleep;
 mod survey;
+mod tally;
 mod tier;
 mod union_find;
 
@@ -40,9 +41,11 @@ pub struct Contacts {
     pub(super) pages: Vec<Page>,
     strips: Strips,
     timetable: Timetable,
+    /// A bit for each strip whose balls may have contacts in the present kick.
+    strips_with_contacts: u32,
     motions: Vec<batch::Motion>,
     places: Vec<batch::Place>,
-    velocities: Vec<batch::Velocity>,
+    velocities: Vec<batch::StartVelocity>,
 }
 
 /// A pair that is about to become a resting contact.

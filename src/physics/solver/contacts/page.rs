@@ -5,7 +5,7 @@ use super::cache::{Contact, ContactList, page_of};
 use super::group::Group;
 use super::tier::{Tier, Tiers};
 use crate::physics::broad_phase::Pair;
-use crate::physics::lanes::Row;
+use crate::physics::lanes::TableRow;
 use crate::physics::packing::{Body, State, Strips};
 use crate::physics::solver::Setting;
 use crate::physics::solver::impacts::Cause;
@@ -75,7 +75,7 @@ impl Page {
 
     /// The ball in a row of motions, counted from the first slot that this page's balls may have.
     #[inline(always)]
-    pub(super) fn ball_in(&self, row: Row) -> u32 {
+    pub(super) fn ball_in(&self, row: TableRow) -> u32 {
         let row = row.index();
         if self.is_seams() { row - row / (self.strips.size() as u32 + 1) - 1 } else { row - 1 }
     }

@@ -164,7 +164,7 @@ impl Resolver<'_> {
         // Had the island been awake, its balls would now be part of the way through a hop.
         let kick = self.contacts.timetable.kick_of(tier);
         let last_kick = if kick > 0 { tier.time_of(kick - 1) } else { 0.0 };
-        self.impacts.unlogged_wall_impulse += sleeping.wall_force * (last_kick + tier.time_of(kick)) / 2.0;
+        self.impacts.wall_impulse += sleeping.wall_force * (last_kick + tier.time_of(kick)) / 2.0;
         let fall = self.setting.fall;
         for &slot in slots.iter().filter(|&&slot| kick > 0 && slot != NONE && !self.contacts.tiers_of(slot).is_empty())
         {

@@ -1,47 +1,18 @@
-//! Reads a step's contacts when it ends: their forces, each ball's load, and the islands.
+//! Finds the islands when a step ends, and surveys each.
 
-use super::batch::Batch;
-use super::cache::Forces;
 use super::island::{Island, Survey};
 use super::islands::{Islands, Support};
 use super::mass_scaling::{Strains, next_scale};
+use super::tally::{Slots, Tally, raise, read_contacts};
 use super::{Contacts, Page, UnionFind};
-use crate::physics::lanes::LANES;
 use crate::physics::materials::least_stated;
 use crate::physics::overlaps::Overlaps;
 use crate::physics::packing::{Bodies, Body, NONE, State, Strips};
 use crate::physics::solver::links::Linkages;
 use crate::physics::solver::{Setting, SettingParam};
-use crate::physics::tolerances::{DEEPEST, STIFFNESS, STILL_SPEED, SUPPORT};
+use crate::physics::tolerances::{STILL_SPEED, SUPPORT};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
 use bevy::prelude::*;
-
-/// What a ball's contacts add to the survey of its island.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    /// The bits of its greatest strain and then of that contact's force, which compare as the strain does.
-    strain_and_force: u64,
-    /// The most that any of them bears, as force over radius, N/m.
-    pinch: f32,
-    has_contact: bool,
-    is_on_moving_surface: bool,
-    support: f32,
-    unexplained: f32,
-}
-
-impl Tally {
-    /// The strain that a ball would have with its true mass, against another like it.
-    #[inline]
-    fn true_strain(&self, body: &Body) -> f32 {
-        2.0 * self.pinch * body.true_inverse_mass()
-    }
-}
-
-/// Lists with an entry for each ball that a page may have.
-struct Slots<'a> {
-    supports: &'a mut [Support],
-    tallies: &'a mut [Tally],
-}
 
 /// What one strip holds.
 #[derive(Default)]
@@ -59,18 +30,6 @@ pub struct Scratch {
     supports: Vec<Support>,
     /// Each thread leaves its own blank.
     tallies: Vec<Tally>,
-}
-
-/// Unlike `max`, this takes no care over NaN, and is one instruction.
-#[inline(always)]
-fn greater(value: f32, other: f32) -> f32 {
-    if value > other { value } else { other }
-}
-
-/// Makes `most` at least `value`.
-#[inline(always)]
-fn raise(most: &mut f32, value: f32) {
-    *most = greater(value, *most);
 }
 
 /// Keeps the contacts' forces for the next step, finds the islands, and chooses each one's substeps.
@@ -229,92 +188,6 @@ fn join_parts(
     Joined { wholes, firsts, island_of_part }
 }
 
-/// Notes each contact's forces in its list and with its balls, and `join`s those. Returns the impulse
-/// on the room, N s.
-fn read_contacts(setting: Setting, page: &mut Page, slots: &mut Slots, mut join: impl FnMut(u32, u32)) -> f64 {
-    for contact in &mut page.list.contacts {
-        let group = &page.groups[contact.tier.index()];
-        let (batch, i) = group.batch(contact.lane);
-        if batch.gap[i] < -DEEPEST as f32 * batch.size[i].abs() {
-            page.too_deep.push(contact.pair);
-        }
-        let rate = contact.tier.substeps() as f32 * (1.0 / STEP) as f32;
-        contact.forces = Forces {
-            normal: batch.normal_impulse[i] * rate,
-            tangent: batch.tangent_impulse[i] * rate,
-            rolling: group.rolling_impulse(contact.lane) * rate,
-        };
-    }
-
-    let down = setting.fall.gravity.normalize_or_zero().as_vec2();
-    let mut wall_impulse = 0.0;
-    for tier in page.tiers() {
-        let group = &page.groups[tier.index()];
-        for &(lane, _) in group.on_surfaces.iter().filter(|(_, key)| setting.surfaces.get(*key).is_wall()) {
-            let (batch, i) = group.batch(lane);
-            wall_impulse += f64::from(batch.total_impulse[i]);
-        }
-        for driven in group.driven.iter().filter(|driven| driven.moves()) {
-            let (batch, i) = group.batch(driven.lane);
-            slots.tallies[page.ball_in(batch.a[i]) as usize].is_on_moving_surface = true;
-        }
-        for (batch, on_surfaces) in group.batches() {
-            let loads = Loads::of(batch, tier.substep() as f32, setting.fall.pull as f32);
-            for i in (0..LANES).filter(|&i| batch.mass[i] > 0.0) {
-                let a = page.ball_in(batch.a[i]);
-                slots.supports[a as usize].load += loads.force[i];
-                let tally = &mut slots.tallies[a as usize];
-                let strain_and_force = u64::from(loads.strain[i].to_bits()) << 32 | u64::from(loads.force[i].to_bits());
-                tally.strain_and_force = tally.strain_and_force.max(strain_and_force);
-                tally.has_contact = true;
-                let pinch = loads.strain[i] * batch.mass[i];
-                raise(&mut tally.pinch, pinch);
-                raise(&mut tally.unexplained, loads.unexplained[i]);
-                if on_surfaces {
-                    tally.support += loads.force[i] * down.dot(Vec2::new(batch.normal[0][i], batch.normal[1][i]));
-                } else {
-                    let b = page.ball_in(batch.b[i]);
-                    slots.supports[b as usize].load += loads.force[i];
-                    slots.tallies[b as usize].has_contact = true;
-                    raise(&mut slots.tallies[b as usize].pinch, pinch);
-                    join(a, b);
-                }
-            }
-        }
-    }
-    wall_impulse
-}
-
-/// What the contacts of a batch have borne over a step.
-#[derive(Default)]
-struct Loads {
-    /// The mean normal force, N.
-    force: [f32; LANES],
-    /// See [`Survey::strain`].
-    strain: [f32; LANES],
-    /// The overlap that this does not explain, as a share of the radius.
-    unexplained: [f32; LANES],
-}
-
-impl Loads {
-    #[inline]
-    fn of(batch: &Batch, substep: f32, pull: f32) -> Self {
-        let stiffness = (STIFFNESS / substep).powi(2);
-        let mut loads = Self::default();
-        for i in 0..LANES {
-            let curvature = 1.0 / batch.size[i].abs();
-            let overlap = greater(-batch.gap[i], 0.0) * curvature;
-            loads.force[i] = greater(batch.total_impulse[i], 0.0) * (1.0 / STEP) as f32;
-            let strain = loads.force[i] * curvature / batch.mass[i];
-            // A force that has not squeezed anything is the pair's own weight, or a passing jolt.
-            let most = overlap * stiffness + pull * curvature;
-            loads.strain[i] = if strain < most { strain } else { most }.abs();
-            loads.unexplained[i] = overlap - strain * (1.0 / stiffness);
-        }
-        loads
-    }
-}
-
 /// Gives each ball of a strip its state and the number of its part of an island, and surveys those parts.
 fn read_balls(
     setting: Setting,
@@ -351,10 +224,8 @@ fn read_balls(
         let part = &mut parts[slots.supports[index].island as usize];
         part.balls += 1;
         part.hits = part.hits.saturating_add(body.hits.into());
-        part.note_strain(
-            f32::from_bits((tally.strain_and_force >> 32) as u32),
-            f32::from_bits(tally.strain_and_force as u32),
-        );
+        let (strain, force) = tally.strain_and_force();
+        part.note_strain(strain, force);
         let speed = (body.velocity.length_squared() as f32).sqrt();
         let curvature = 1.0 / body.radius as f32;
         let mass = 1.0 / body.true_inverse_mass();

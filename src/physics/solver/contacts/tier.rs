@@ -43,8 +43,7 @@ impl Tier {
 
     #[inline]
     pub fn index(self) -> usize {
-        // It is never more, but this way no table needs a bounds check.
-        usize::from(self.0).min(TIERS.len() - 1)
+        self.0.into()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The textbook impulse between two balls, or a ball and a surface.
 
+use crate::physics::lanes::greater;
 use crate::physics::packing::Body;
 use bevy::math::DVec2;
 
@@ -13,22 +14,25 @@ pub struct Grip {
 
 /// Turns a closing speed along `normal` into the parting speed `rebound`, with Coulomb friction,
 /// and returns the normal impulse, N s. A surface is a body of no inverse mass.
-#[inline]
+#[inline(always)]
 pub fn collide(a: &mut Body, b: &mut Body, normal: DVec2, rebound: f64, grip: Grip) -> f64 {
     let relative = b.velocity - a.velocity;
     let tangent = normal.perp();
     let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
-    let push = mass * (rebound - relative.dot(normal)).max(0.0);
-    let slip = relative.dot(tangent) - a.rim_speed - b.rim_speed;
-    let turning = [grip.turning[0] * a.inverse_mass, grip.turning[1] * b.inverse_mass];
-    let most = grip.friction * push;
-    let to_stick = || -slip / (a.inverse_mass + b.inverse_mass + turning[0] + turning[1]);
-    let drag = if grip.friction > 0.0 { to_stick().max(-most).min(most) } else { 0.0 };
-    let impulse = normal * push + tangent * drag;
+    let push = mass * greater(rebound - relative.dot(normal), 0.0);
+    let mut impulse = normal * push;
+    if grip.friction > 0.0 {
+        let slip = relative.dot(tangent) - a.rim_speed - b.rim_speed;
+        let turning = [grip.turning[0] * a.inverse_mass, grip.turning[1] * b.inverse_mass];
+        let to_stick = -slip / (a.inverse_mass + b.inverse_mass + turning[0] + turning[1]);
+        let most = grip.friction * push;
+        let drag = to_stick.max(-most).min(most);
+        impulse += tangent * drag;
+        a.rim_speed -= turning[0] * drag;
+        b.rim_speed -= turning[1] * drag;
+    }
     a.velocity -= impulse * a.inverse_mass;
     b.velocity += impulse * b.inverse_mass;
-    a.rim_speed -= turning[0] * drag;
-    b.rim_speed -= turning[1] * drag;
     push
 }
 

@@ -7,6 +7,7 @@ mod resolve;
 mod roots;
 mod settle;
 mod simultaneous;
+mod system;
 mod tiles;
 
 pub use impulse::{Grip, collide};
@@ -17,9 +18,10 @@ pub use simultaneous::{Constraint, Role};
 pub use tiles::Tiling;
 
 use super::Resolver;
+use crate::physics::Impact;
+use crate::physics::lanes::lesser;
 use crate::physics::packing::Strips;
 use crate::physics::tolerances::{MOST_IMPACTS, MOST_IMPACTS_PER_BALL, SAME_INSTANT, TIERS};
-use crate::physics::{Impact, Struck};
 use bevy::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use std::ops::Range;
@@ -38,8 +40,8 @@ pub struct Impacts {
     pub log: Vec<Impact>,
     /// The slots whose impacts are logged.
     logged: Range<u32>,
-    /// The impulse on the room that is in no logged impact, N s.
-    pub(super) unlogged_wall_impulse: f64,
+    /// The normal impulse on the floor, walls and ceiling, but for that of the kicks, N s.
+    pub(super) wall_impulse: f64,
     /// The work that moving surfaces have done in them, J.
     pub(super) work: f64,
     /// The simulated time at which the step began, s.
@@ -69,17 +71,11 @@ impl Impacts {
         self.stale.clear();
         self.log.clear();
         self.logged = 0..balls as u32;
-        self.unlogged_wall_impulse = 0.0;
+        self.wall_impulse = 0.0;
         self.work = 0.0;
         self.start = start;
         self.taken = 0;
         self.allowance = MOST_IMPACTS + MOST_IMPACTS_PER_BALL * balls as u64;
-    }
-
-    /// Their normal impulse on the floor, walls and ceiling, N s.
-    pub(super) fn wall_impulse(&self) -> f64 {
-        let on_room = |impact: &&Impact| matches!(impact.other, Struck::Surface(kind, _) if kind.is_room());
-        self.log.iter().filter(on_room).fold(self.unlogged_wall_impulse, |sum, impact| sum + impact.impulse)
     }
 }
 
@@ -98,13 +94,15 @@ impl Resolver<'_> {
     #[inline(always)]
     fn take_impacts_with<S: Simd>(&mut self, simd: S) {
         let mut now = 0.0;
+        let mut neighbours = std::mem::take(&mut self.impacts.neighbours);
         loop {
-            self.replan_stale(simd);
+            self.replan_stale(simd, &mut neighbours);
             let next_kick = self.contacts.next_kick();
-            let end_of_instant = |time: f64| next_kick.min(time + SAME_INSTANT);
+            let end_of_instant = |time: f64| lesser(time + SAME_INSTANT, next_kick);
             let until = if self.impacts.unsettled.is_empty() { next_kick } else { end_of_instant(now) };
             let Some(first) = self.impacts.queue.pop(until, self.bodies) else {
                 if self.impacts.unsettled.is_empty() {
+                    self.impacts.neighbours = neighbours;
                     return;
                 }
                 self.settle_small_islands(now);
@@ -113,9 +111,7 @@ impl Resolver<'_> {
             now = first.time();
             self.glimpse_until(now);
             if self.impacts.queue.may_have(end_of_instant(now)) {
-                let others = std::iter::from_fn(|| self.impacts.queue.pop(end_of_instant(now), self.bodies));
-                let events = std::iter::once(first).chain(others).collect();
-                self.resolve_instant(events);
+                self.resolve_instant(first, end_of_instant(now));
             } else {
                 self.resolve_alone(first);
             }

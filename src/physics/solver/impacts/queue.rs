@@ -5,8 +5,9 @@
 
 use crate::physics::STEP;
 use crate::physics::broad_phase::Pair;
-use crate::physics::packing::{Body, NONE};
-use crate::physics::tolerances::BALLS_PER_SLICE;
+use crate::physics::buckets::Buckets;
+use crate::physics::packing::Body;
+use crate::physics::tolerances::{BALLS_PER_EVENT, EVENTS_PER_SLICE};
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
@@ -27,11 +28,9 @@ pub struct Event {
 
 #[derive(Default)]
 pub struct Queue {
-    /// The place in `waiting` of each slice's first event. The last slice is the very end of the step.
-    slices: Vec<u32>,
+    /// The events of each slice. The last is the very end of the step.
+    waiting: Buckets<Event>,
     slices_per_second: f64,
-    /// Each event, and the place of the next of its slice.
-    waiting: Vec<(Event, u32)>,
     /// The events of the slices that have begun.
     due: BinaryHeap<Event>,
     begun: usize,
@@ -47,9 +46,10 @@ impl StampedPair {
         Self { pair, stamps: [stamp(pair.a), stamp(pair.b)] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_current(&self, bodies: &[Body]) -> bool {
-        *self == Self::new(self.pair, bodies)
+        let holds = |key: u32, stamp| bodies.get(key as usize).is_none_or(|body| body.stamp == stamp);
+        holds(self.pair.a, self.stamps[0]) & holds(self.pair.b, self.stamps[1])
     }
 }
 
@@ -95,12 +95,11 @@ impl PartialOrd for Event {
 }
 
 impl Queue {
-    /// Starts a step of a number of `balls`.
+    /// Starts a step of a number of `balls`, which will probably have about as many events as the last.
     pub fn refill(&mut self, balls: usize, events: impl Iterator<Item = Event>) {
-        self.slices.clear();
-        self.slices.resize(balls / BALLS_PER_SLICE + 1, NONE);
-        self.slices_per_second = (self.slices.len() - 1) as f64 / STEP;
-        self.waiting.clear();
+        let slices = self.waiting.items().max(balls / BALLS_PER_EVENT) / EVENTS_PER_SLICE + 1;
+        self.waiting.reset(slices + 1);
+        self.slices_per_second = slices as f64 / STEP;
         self.due.clear();
         self.begun = 0;
         self.end = 0;
@@ -112,14 +111,13 @@ impl Queue {
         (time * self.slices_per_second) as u32 as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, event: Event) {
         let slice = self.slice_of(event.time());
         if slice < self.begun {
             self.due.push(event);
         } else {
-            let next = std::mem::replace(&mut self.slices[slice], self.waiting.len() as u32);
-            self.waiting.push((event, next));
+            self.waiting.push(slice, event);
             self.end = self.end.max(slice + 1);
         }
     }
@@ -139,7 +137,7 @@ impl Queue {
     /// Whether no event at all comes by `until`, valid or not.
     #[inline]
     pub fn is_clear_until(&mut self, until: f64) -> bool {
-        while self.due.is_empty() && self.has_slices_by(until) && self.slices[self.begun] == NONE {
+        while self.due.is_empty() && self.has_slices_by(until) && !self.waiting.has_any_in(self.begun) {
             self.begun += 1;
         }
         !self.may_have(until)
@@ -158,12 +156,10 @@ impl Queue {
                 }
                 None if !self.has_slices_by(until) => return None,
                 None => {
-                    let mut place = self.slices[self.begun];
-                    while let Some(&(event, next)) = self.waiting.get(place as usize) {
+                    for event in self.waiting.of(self.begun) {
                         if event.stamped.is_current(bodies) {
                             self.due.push(event);
                         }
-                        place = next;
                     }
                     self.begun += 1;
                 }

@@ -7,7 +7,7 @@ use crate::physics::overlaps::{keep_clear, surfaces_around};
 use crate::physics::packing::State;
 use crate::physics::solver::contacts::{NewContact, Tier, Tiers};
 use crate::physics::solver::pair::Other;
-use crate::physics::surfaces::Hop;
+use crate::physics::surfaces::{Hop, is_surface};
 use crate::physics::tolerances::{DEEPEST, ROUNDING, SMALL_ISLAND, STILL_SPEED};
 use bevy::prelude::default;
 use fearless_simd::Simd;
@@ -37,8 +37,7 @@ impl Resolver<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn replan_stale<S: Simd>(&mut self, simd: S) {
-        let mut neighbours = std::mem::take(&mut self.impacts.neighbours);
+    pub(super) fn replan_stale<S: Simd>(&mut self, simd: S, neighbours: &mut Vec<u32>) {
         while let Some((slot, cause)) = self.impacts.stale.pop() {
             let tiers = self.contacts.tiers_of(slot);
             let body = &mut self.bodies[slot as usize];
@@ -50,20 +49,30 @@ impl Resolver<'_> {
             neighbours.clear();
             if self.setting.physics.ball_collisions != BallCollisions::Off {
                 let except = if let Cause::Parting(other) = cause { other } else { slot };
-                self.grid.search(simd, [slot, except], &path, now, &mut neighbours);
+                self.grid.search(simd, [slot, except], &path, now, neighbours);
             }
-            self.setting.surfaces.near(self.grid.tube(&path, now), &mut neighbours);
+            self.setting.surfaces.near(self.grid.tube(&path, now), neighbours);
             if self.setting.has_filters {
                 neighbours.retain(|&b| !self.setting.parties(self.bodies, Pair { a: slot, b }).pass_through());
             }
             if !tiers.is_empty() {
-                self.review_contacts(slot, cause, &mut neighbours);
+                self.review_contacts(slot, cause, neighbours);
             }
-            for &b in &neighbours {
-                self.schedule(Pair { a: slot, b }, tiers | self.contacts.tiers_of(b), now);
+            for &b in &*neighbours {
+                let (pair, tiers) = (Pair { a: slot, b }, tiers | self.contacts.tiers_of(b));
+                // Compiled for two free balls alone, it has no code for surfaces or kicks.
+                if is_surface(b) || !tiers.is_empty() {
+                    self.schedule_out_of_line(pair, tiers, now);
+                } else {
+                    self.schedule(pair, tiers, now);
+                }
             }
         }
-        self.impacts.neighbours = neighbours;
+    }
+
+    #[inline(never)]
+    fn schedule_out_of_line(&mut self, pair: Pair, tiers: Tiers, now: f64) {
+        self.schedule(pair, tiers, now);
     }
 
     /// Predicts a pair's impact as far as the next kick of its balls' `tiers`, and watches it from then on.
@@ -106,6 +115,7 @@ impl Resolver<'_> {
 
     /// Makes, keeps or releases a ball's resting contacts, and leaves in `neighbours` those that it may
     /// have an impact with.
+    #[inline(never)]
     fn review_contacts(&mut self, slot: u32, cause: Cause, neighbours: &mut Vec<u32>) {
         let ball = &self.bodies[slot as usize];
         let hop = Hop::of(ball, &self.setting.fall, self.contacts.next_kick_of(self.contacts.tiers_of(slot)));

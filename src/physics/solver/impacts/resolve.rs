@@ -3,6 +3,7 @@
 use super::simultaneous::{Constraint, Role, Solved, solve_together};
 use super::{Cause, Event, Resolver, collide, impulse};
 use crate::physics::broad_phase::Pair;
+use crate::physics::lanes::greater;
 use crate::physics::packing::State;
 use crate::physics::solver::contacts::{NewContact, UnionFind};
 use crate::physics::solver::links::Blow;
@@ -31,6 +32,17 @@ impl Resolver<'_> {
     /// Takes an impact whose balls have no other at the same instant.
     #[inline(always)]
     pub(super) fn resolve_alone(&mut self, event: Event) {
+        // Compiled for two balls alone, it has no code for surfaces.
+        if is_surface(event.pair().b) { self.resolve_out_of_line(event) } else { self.resolve_in_line(event) }
+    }
+
+    #[inline(never)]
+    fn resolve_out_of_line(&mut self, event: Event) {
+        self.resolve_in_line(event);
+    }
+
+    #[inline(always)]
+    fn resolve_in_line(&mut self, event: Event) {
         if self.islands.sleepers.count() > 0 && self.wake_struck(&[event], event.time()) {
             return;
         }
@@ -64,10 +76,12 @@ impl Resolver<'_> {
         }
     }
 
-    /// Takes several impacts at one instant. Those that share a ball or a linkage act together, so that their
+    /// Takes the impacts from the `first` until the end of its instant. Those that share a ball or a linkage act together, so that their
     /// order does not matter and a symmetric scene stays symmetric.
     #[cold]
-    pub(super) fn resolve_instant(&mut self, mut events: Vec<Event>) {
+    pub(super) fn resolve_instant(&mut self, first: Event, until: f64) {
+        let others = std::iter::from_fn(|| self.impacts.queue.pop(until, self.bodies));
+        let mut events: Vec<_> = std::iter::once(first).chain(others).collect();
         // A pair may have been predicted from each of its balls.
         let unordered = |event: &Event| (event.pair().a.min(event.pair().b), event.pair().a.max(event.pair().b));
         events.sort_by_key(unordered);
@@ -91,7 +105,7 @@ impl Resolver<'_> {
         ties.sort_by(|a, b| earliest(a).total_cmp(&earliest(b)));
         for tie in ties {
             match tie[..] {
-                [alone] => self.resolve_alone(alone),
+                [alone] => self.resolve_out_of_line(alone),
                 _ => self.resolve_tie(&tie, earliest(&tie)),
             }
         }
@@ -179,26 +193,33 @@ impl Resolver<'_> {
     fn judge(&mut self, pair: Pair, time: f64) -> Hit {
         let both_move = !is_surface(pair.b) && !self.bodies[pair.b as usize].is_asleep();
         self.impacts.taken += 1;
-        for &slot in &[pair.a, pair.b][..1 + usize::from(both_move)] {
-            let body = &mut self.bodies[slot as usize];
-            body.hits = body.hits.saturating_add(1);
-            if body.hits > JAMMED_HITS {
-                // Between a wall and a surface that closes on it, an elastic ball would gain speed without end.
-                let is_crushed = is_surface(pair.b)
-                    && self.setting.surfaces.get(pair.b).sweep().is_some_and(|sweep| {
-                        body.velocity.length() > CRUSHED_SPEED * sweep.top_speed(body.position, 0.0)
-                    });
-                body.jammed |= body.time == time || self.impacts.taken >= self.impacts.allowance || is_crushed;
-            }
-            self.setting.fall.advance(body, time);
+        self.arrive(pair.a, pair.b, time);
+        if both_move {
+            self.arrive(pair.b, pair.a, time);
         }
         let parties = self.setting.parties(self.bodies, pair);
         let meeting = parties.meet_now();
         let restitution = if parties.swaps() { 1.0 } else { parties.restitution(&meeting) };
         let may_rest = both_move || is_surface(pair.b);
-        let rests = may_rest && parties.rest(&meeting, restitution * meeting.closing.max(0.0), None);
+        let rests = may_rest && parties.rest(&meeting, restitution * greater(meeting.closing, 0.0), None);
         let restitution = if rests { 0.0 } else { restitution };
         Hit { pair, time, meeting, struck: parties.struck(&meeting), both_move, rests, restitution }
+    }
+
+    /// Brings a ball to its impact with `other`, and counts that.
+    #[inline(always)]
+    fn arrive(&mut self, slot: u32, other: u32, time: f64) {
+        let body = &mut self.bodies[slot as usize];
+        body.hits = body.hits.saturating_add(1);
+        if body.hits > JAMMED_HITS {
+            std::hint::cold_path();
+            // Between a wall and a surface that closes on it, an elastic ball would gain speed without end.
+            let sweep = if is_surface(other) { self.setting.surfaces.get(other).sweep() } else { None };
+            let is_crushed =
+                sweep.is_some_and(|sweep| body.velocity.length() > CRUSHED_SPEED * sweep.top_speed(body.position, 0.0));
+            body.jammed |= body.time == time || self.impacts.taken >= self.impacts.allowance || is_crushed;
+        }
+        self.setting.fall.advance_awake(body, time);
     }
 
     /// Logs an impact that has had its impulse, and gives it a contact if it rests.
@@ -208,11 +229,14 @@ impl Resolver<'_> {
         let is_logged = self.impacts.logged.contains(&pair.a);
         self.impacts.work += if is_logged { work } else { 0.0 };
         if is_logged && meeting.closing > STILL_SPEED {
+            if matches!(hit.struck, Struck::Surface(kind, _) if kind.is_room()) {
+                self.impacts.wall_impulse += impulse;
+            }
             let ball = &self.bodies[pair.a as usize];
             // The impacts of one instant may be a hair out of order.
             let latest = self.impacts.log.last().map_or(0.0, |last| last.time);
             self.impacts.log.push(Impact {
-                time: latest.max(self.impacts.start + time),
+                time: greater(latest, self.impacts.start + time),
                 ball: ball.entity,
                 other: hit.struck,
                 point: ball.position + meeting.normal * ball.radius,

@@ -4,6 +4,7 @@
 //! Where the gap is itself a quadratic, one round is exact.
 
 use crate::physics::gravity::{Flight, FreeFall};
+use crate::physics::lanes::{greater, lesser};
 use crate::physics::tolerances::{ROOT_ACCURACY, ROOT_ROUNDS};
 use bevy::math::DVec2;
 
@@ -49,30 +50,42 @@ pub fn time_to_plane(gap: f64, speed: f64, acceleration: f64, fall: &FreeFall, h
 /// within reach touches as soon as it closes.
 #[inline(always)]
 pub fn time_to_point(start: Flight, reach: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
-    let is_straight = start.acceleration == DVec2::ZERO;
+    if start.acceleration == DVec2::ZERO {
+        safe_wait(start, reach, 0.0, horizon)
+    } else {
+        std::hint::cold_path();
+        time_to_point_on_curve(start, reach, fall, horizon)
+    }
+}
+
+#[inline(never)]
+fn time_to_point_on_curve(start: Flight, reach: f64, fall: &FreeFall, horizon: f64) -> Option<f64> {
     let mut flight = start;
     let mut time = 0.0;
     for _ in 0..ROOT_ROUNDS {
-        // The gap here is that between the squares of the distance and of the reach.
         let left = horizon - time;
-        let value = (flight.position.length_squared() - reach * reach).max(0.0);
-        let slope = 2.0 * flight.position.dot(flight.velocity);
-        let curve = flight.velocity.length_squared() + if is_straight { 0.0 } else { bending(flight, fall, left) };
-        // Most pairs cannot close the gap in time, which shows without a square root.
-        if value + (slope.min(0.0) + curve.min(0.0) * left) * left > 0.0 {
-            return None;
-        }
-        let wait = first_descent(value, slope, curve)?;
+        let wait = safe_wait(flight, reach, bending(flight, fall, left), left)?;
         time += wait;
-        if time > horizon {
-            return None;
-        }
-        if is_straight || wait < ROOT_ACCURACY {
+        if wait < ROOT_ACCURACY {
             break;
         }
         flight = fall.after(start, time);
     }
-    Some(time)
+    Some(time.min(horizon))
+}
+
+/// How long a flight with some [`bending`] surely stays out of `reach`, unless it does for all the time that is `left`.
+#[inline(always)]
+fn safe_wait(flight: Flight, reach: f64, bending: f64, left: f64) -> Option<f64> {
+    // The gap here is that between the squares of the distance and of the reach.
+    let value = greater(flight.position.length_squared() - reach * reach, 0.0);
+    let slope = 2.0 * flight.position.dot(flight.velocity);
+    let curve = flight.velocity.length_squared() + bending;
+    // Most pairs cannot close the gap in time, which shows without a square root.
+    if value + (lesser(slope, 0.0) + lesser(bending, 0.0) * left) * left > 0.0 {
+        return None;
+    }
+    first_descent(value, slope, curve).filter(|&wait| wait <= left)
 }
 
 /// The least that acceleration adds to the t² term of the squared distance, over the next `left` seconds.

@@ -94,7 +94,7 @@ impl Resolver<'_> {
         let results = self.solve_with_links(&mut constraints, now);
         self.impacts.work += results.iter().map(|result| result.work).sum::<f64>();
         for (result, _) in results.iter().zip(on_room).filter(|(_, on_room)| *on_room) {
-            self.impacts.unlogged_wall_impulse += result.impulse;
+            self.impacts.wall_impulse += result.impulse;
         }
         self.mark_stale(slots.iter().copied(), Cause::Kick);
     }

@@ -3,10 +3,14 @@
 //! First come the least impulses that stop all the pairs closing. Each is then applied again, times
 //! its restitution. Last, friction takes what slip it can. For one pair that is the textbook impulse.
 //! No phase depends on the order of the pairs, and none adds energy.
+//!
+//! Friction at one pair can drive another closed. If they bounce, that is their next impact. If not, as in a wedge
+//! that locks, friction is solved together with the normal impulses.
 
+use super::system::{Motion, Row, System, dot};
 use crate::physics::materials::Materials;
 use crate::physics::packing::Body;
-use crate::physics::tolerances::{CRUSHING, TIE_ACCURACY, TIE_ROUNDS};
+use crate::physics::tolerances::{CRUSHING, FRICTION_ACCURACY, FRICTION_ROUNDS, STILL_SPEED};
 use bevy::math::{DVec2, DVec3};
 
 /// A ball that touches another or a surface, or is linked to another or a point.
@@ -42,24 +46,18 @@ pub struct Solved {
     pub work: f64,
 }
 
-/// A ball's velocity (x, y) and rim speed, or a change in them.
-type Motion = DVec3;
-
-/// One direction in which two parties can push each other.
-#[derive(Clone, Copy)]
-struct Row {
-    /// Each party's place in [`System::mobilities`], and how much of its motion parts the two.
-    parties: [(usize, DVec3); 2],
-    /// The speed along the row to aim for, m/s.
-    target: f64,
-    /// The least and the most impulse, N s.
-    bounds: [f64; 2],
-}
-
-struct System {
-    /// How a unit impulse changes each ball's motion. The last entry stands for all that is fixed.
-    mobilities: Vec<DVec3>,
-    rows: Vec<Row>,
+/// Some constraints, and their balls' motions as the impulses are applied.
+struct Tie<'a> {
+    constraints: &'a [Constraint],
+    /// Its rows are the constraints' normals.
+    system: System,
+    start: Vec<Motion>,
+    motions: Vec<Motion>,
+    /// Along each constraint's normal and its tangent, N s.
+    impulses: Vec<f64>,
+    drags: Vec<f64>,
+    /// Of all the balls, kg.
+    mass: f64,
 }
 
 impl Constraint {
@@ -67,8 +65,35 @@ impl Constraint {
         std::iter::once(self.a).chain(self.b)
     }
 
+    fn friction(&self) -> f64 {
+        if let Role::Contact { friction, .. } = self.role { friction } else { 0.0 }
+    }
+
     fn surface_velocity(&self) -> DVec2 {
         if let Role::Contact { velocity, .. } = self.role { velocity } else { DVec2::ZERO }
+    }
+
+    /// The row along its normal, given the places of its parties.
+    fn normal_row(&self, [a, b]: [usize; 2]) -> Row {
+        let along = self.normal.extend(0.0);
+        let least = if matches!(self.role, Role::Rod) { f64::NEG_INFINITY } else { 0.0 };
+        Row {
+            parties: [(a, -along), (b, along)],
+            target: self.least_parting - self.surface_velocity().dot(self.normal),
+            bounds: [least, f64::INFINITY],
+        }
+    }
+
+    /// The row along its tangent, given the one along its normal and the impulse of that.
+    fn friction_row(&self, normal_row: &Row, impulse: f64) -> Row {
+        let [(a, _), (b, _)] = normal_row.parties;
+        let tangent = self.normal.perp();
+        let most = self.friction() * impulse.abs();
+        Row {
+            parties: [(a, (-tangent).extend(-1.0)), (b, tangent.extend(-1.0))],
+            target: -self.surface_velocity().dot(tangent),
+            bounds: [-most, most],
+        }
     }
 }
 
@@ -78,158 +103,116 @@ pub fn solve_together(bodies: &mut [Body], constraints: &[Constraint], materials
     slots.sort_unstable();
     slots.dedup();
     let balls = || slots.iter().map(|&slot| &bodies[slot as usize]).chain([&Body::FIXED]);
-    let mut motions: Vec<_> = balls().map(|body| body.velocity.extend(body.rim_speed)).collect();
-    let mobilities =
-        balls().map(|body| DVec3::new(1.0, 1.0, materials.of(body.entity).turning) * body.inverse_mass).collect();
     let place = |slot: Option<u32>| slot.map_or(slots.len(), |slot| slots.partition_point(|&other| other < slot));
-
-    let normal_row = |constraint: &Constraint| {
-        let along = constraint.normal.extend(0.0);
-        let parties = [(place(Some(constraint.a)), -along), (place(constraint.b), along)];
-        let target = constraint.least_parting - constraint.surface_velocity().dot(constraint.normal);
-        let least = if matches!(constraint.role, Role::Rod) { f64::NEG_INFINITY } else { 0.0 };
-        Row { parties, target, bounds: [least, f64::INFINITY] }
+    let mobility = |body: &Body| DVec3::new(1.0, 1.0, materials.of(body.entity).turning) * body.inverse_mass;
+    let rows =
+        constraints.iter().map(|constraint| constraint.normal_row([Some(constraint.a), constraint.b].map(place)));
+    let start: Vec<_> = balls().map(|body| body.velocity.extend(body.rim_speed)).collect();
+    let mut tie = Tie {
+        constraints,
+        system: System { mobilities: balls().map(mobility).collect(), rows: rows.collect() },
+        motions: start.clone(),
+        start,
+        impulses: Vec::new(),
+        drags: vec![0.0; constraints.len()],
+        mass: balls().take(slots.len()).map(|ball| 1.0 / ball.inverse_mass).sum(),
     };
-    let mut system = System { mobilities, rows: constraints.iter().map(normal_row).collect() };
-    let start = motions.clone();
-    let mut impulses = system.solve(&mut motions);
 
-    // No impulse can stop a surface that crushes balls against another. They are just stopped.
-    let fastest_target = system.rows.iter().map(|row| row.target.abs()).fold(0.0, f64::max);
-    if fastest_target > 0.0 {
-        let fastest = start.iter().map(|motion| motion.length()).fold(fastest_target, f64::max);
-        let mass: f64 = balls().take(slots.len()).map(|ball| 1.0 / ball.inverse_mass).sum();
-        if !impulses.iter().all(|impulse| impulse.abs() <= CRUSHING * mass * fastest) {
-            system.rows.iter_mut().for_each(|row| row.target = 0.0);
-            motions.clone_from(&start);
-            impulses = system.solve(&mut motions);
+    tie.stop();
+    tie.rebound();
+    let partings = tie.system.speeds(&tie.motions);
+    if constraints.iter().any(|constraint| constraint.friction() > 0.0) {
+        tie.rub();
+        let is_closing = tie.system.errors(&tie.motions).iter().any(|error| *error < -STILL_SPEED);
+        if is_closing && constraints.iter().all(|constraint| constraint.restitution == 0.0) {
+            tie.stop_with_friction();
         }
     }
-    let before = system.errors(&start);
 
-    // Opposed pairs of unlike restitution could give back more energy than stopping them took.
-    let mut rebounds: Vec<_> = impulses.iter().zip(constraints).map(|(impulse, c)| impulse * c.restitution).collect();
-    let stopped = system.errors(&motions);
-    let taken = -(dot(&impulses, &before) + dot(&impulses, &stopped)) / 2.0;
-    let linear = dot(&rebounds, &stopped);
-    let square = dot(&rebounds, &system.response(&rebounds)) / 2.0;
-    if linear + square > taken && square > 0.0 {
-        let scale = ((linear * linear + 4.0 * square * taken.max(0.0)).sqrt() - linear) / (2.0 * square);
-        rebounds.iter_mut().for_each(|rebound| *rebound *= scale);
-    }
-    system.apply(&rebounds, 1.0, &mut motions);
-    impulses.iter_mut().zip(rebounds).for_each(|(impulse, rebound)| *impulse += rebound);
-    let partings = system.speeds(&motions);
-
-    let mut drags = vec![0.0; constraints.len()];
-    if constraints.iter().any(|c| matches!(c.role, Role::Contact { friction, .. } if friction > 0.0)) {
-        for ((row, constraint), impulse) in system.rows.iter_mut().zip(constraints).zip(&impulses) {
-            if let Role::Contact { friction, velocity } = constraint.role {
-                let tangent = constraint.normal.perp();
-                row.parties[0].1 = (-tangent).extend(-1.0);
-                row.parties[1].1 = tangent.extend(-1.0);
-                row.target = -velocity.dot(tangent);
-                row.bounds = [-friction * impulse, friction * impulse];
-            }
-        }
-        drags = system.solve(&mut motions);
-    }
-
-    for (&slot, motion) in slots.iter().zip(motions) {
+    for (&slot, motion) in slots.iter().zip(&tie.motions) {
         bodies[slot as usize].velocity = motion.truncate();
         bodies[slot as usize].rim_speed = motion.z;
     }
     let result = |(i, constraint): (usize, &Constraint)| {
         let (normal, velocity) = (constraint.normal, constraint.surface_velocity());
-        let work = -velocity.dot(normal * impulses[i] + normal.perp() * drags[i]);
-        Solved { impulse: impulses[i], parting: partings[i] + velocity.dot(normal), work }
+        let work = -velocity.dot(normal * tie.impulses[i] + normal.perp() * tie.drags[i]);
+        Solved { impulse: tie.impulses[i], parting: partings[i] + velocity.dot(normal), work }
     };
     constraints.iter().enumerate().map(result).collect()
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-impl System {
-    /// The speed along each row.
-    fn speeds(&self, motions: &[Motion]) -> Vec<f64> {
-        self.rows.iter().map(|row| row.parties.iter().map(|&(ball, along)| motions[ball].dot(along)).sum()).collect()
-    }
-
-    /// How far each is over its target.
-    fn errors(&self, motions: &[Motion]) -> Vec<f64> {
-        self.speeds(motions).into_iter().zip(&self.rows).map(|(speed, row)| speed - row.target).collect()
-    }
-
-    /// Applies `scale` times an impulse for each row.
-    fn apply(&self, impulses: &[f64], scale: f64, motions: &mut [Motion]) {
-        for (row, impulse) in self.rows.iter().zip(impulses) {
-            for (ball, along) in row.parties {
-                motions[ball] += along * self.mobilities[ball] * (impulse * scale);
-            }
+impl Tie<'_> {
+    /// Applies the least impulses that stop all the pairs closing.
+    fn stop(&mut self) {
+        self.impulses = self.system.solve(&mut self.motions);
+        // No impulse can stop a surface that crushes balls against another. They are just stopped.
+        if self.is_crushing(&self.system.rows, &self.impulses) {
+            self.system.rows.iter_mut().for_each(|row| row.target = 0.0);
+            self.motions.clone_from(&self.start);
+            self.impulses = self.system.solve(&mut self.motions);
         }
     }
 
-    /// The change in each row's speed that some impulses would make.
-    fn response(&self, impulses: &[f64]) -> Vec<f64> {
-        let mut changes = vec![Motion::ZERO; self.mobilities.len()];
-        self.apply(impulses, 1.0, &mut changes);
-        self.speeds(&changes)
+    /// Whether some rows' targets have called for impulses out of all proportion.
+    fn is_crushing(&self, rows: &[Row], impulses: &[f64]) -> bool {
+        let fastest_target = rows.iter().map(|row| row.target.abs()).fold(0.0, f64::max);
+        let fastest = self.start.iter().map(|motion| motion.length()).fold(fastest_target, f64::max);
+        fastest_target > 0.0 && !impulses.iter().all(|impulse| impulse.abs() <= CRUSHING * self.mass * fastest)
     }
 
-    /// Applies and returns the impulses within their bounds that leave the least kinetic energy. The
-    /// method is conjugate gradients on the rows that are not held at a bound, begun again whenever
-    /// those change. Unlike passing from row to row, it is not slowed by wedges or unlike masses.
-    fn solve(&self, motions: &mut [Motion]) -> Vec<f64> {
-        let mass = |row: &Row| {
-            1.0 / row.parties.iter().map(|&(ball, along)| along.dot(along * self.mobilities[ball])).sum::<f64>()
-        };
-        let masses: Vec<_> = self.rows.iter().map(mass).collect();
-        let fastest =
-            motions.iter().map(|motion| motion.abs().max_element()).chain(self.rows.iter().map(|row| row.target.abs()));
-        let tolerance = TIE_ACCURACY * fastest.fold(0.0, f64::max);
-
-        let mut impulses = vec![0.0; self.rows.len()];
-        let mut direction = vec![0.0; self.rows.len()];
-        let mut free = vec![false; self.rows.len()];
-        // The size of the last residual, unless the search is to begin again.
-        let mut last_size = None;
-        for _ in 0..TIE_ROUNDS {
-            let errors = self.errors(motions);
-            let is_open = |i: usize| free[i] && errors[i].abs() > tolerance;
-            if last_size.is_none() || !(0..free.len()).any(is_open) {
-                last_size = None;
-                for (i, row) in self.rows.iter().enumerate() {
-                    let [least, most] = row.bounds;
-                    free[i] = (impulses[i] > least || errors[i] < 0.0) && (impulses[i] < most || errors[i] > 0.0);
-                }
-                if !(0..free.len()).any(|i| free[i] && errors[i].abs() > tolerance) {
-                    break;
-                }
-            }
-            let descent: Vec<_> = (0..free.len()).map(|i| if free[i] { -errors[i] * masses[i] } else { 0.0 }).collect();
-            let size = -dot(&descent, &errors);
-            let kept = last_size.map_or(0.0, |last| size / last);
-            direction.iter_mut().zip(descent).for_each(|(direction, descent)| *direction = descent + kept * *direction);
-
-            let best_step = -dot(&direction, &errors) / dot(&direction, &self.response(&direction));
-            let step_to_bound =
-                |i: usize| (self.rows[i].bounds[usize::from(direction[i] > 0.0)] - impulses[i]) / direction[i];
-            let bounded_steps: Vec<_> =
-                (0..free.len()).map(|i| if direction[i] == 0.0 { f64::INFINITY } else { step_to_bound(i) }).collect();
-            let step = bounded_steps.iter().copied().fold(best_step.abs(), f64::min);
-            if !step.is_finite() {
-                break;
-            }
-            self.apply(&direction, step, motions);
-            for (i, row) in self.rows.iter().enumerate() {
-                let bound = row.bounds[usize::from(direction[i] > 0.0)];
-                impulses[i] = if bounded_steps[i] == step { bound } else { impulses[i] + step * direction[i] };
-                impulses[i] = impulses[i].clamp(row.bounds[0], row.bounds[1]);
-            }
-            last_size = (step == best_step).then_some(size);
+    /// Applies each of those impulses again, times its restitution.
+    fn rebound(&mut self) {
+        let Self { constraints, system, start, motions, impulses, .. } = self;
+        let mut rebounds: Vec<_> =
+            impulses.iter().zip(*constraints).map(|(impulse, c)| impulse * c.restitution).collect();
+        // Opposed pairs of unlike restitution could give back more energy than stopping them took.
+        let stopped = system.errors(motions);
+        let taken = -(dot(impulses, &system.errors(start)) + dot(impulses, &stopped)) / 2.0;
+        let linear = dot(&rebounds, &stopped);
+        let square = dot(&rebounds, &system.response(&rebounds)) / 2.0;
+        if linear + square > taken && square > 0.0 {
+            let scale = ((linear * linear + 4.0 * square * taken.max(0.0)).sqrt() - linear) / (2.0 * square);
+            rebounds.iter_mut().for_each(|rebound| *rebound *= scale);
         }
-        impulses
+        system.apply(rebounds.iter().copied(), motions);
+        impulses.iter_mut().zip(rebounds).for_each(|(impulse, rebound)| *impulse += rebound);
+    }
+
+    /// The rows along the tangents, bounded by the present normal impulses.
+    fn friction_rows(&self) -> impl Iterator<Item = Row> {
+        let normals = self.system.rows.iter().zip(&self.impulses);
+        self.constraints.iter().zip(normals).map(|(constraint, (row, impulse))| constraint.friction_row(row, *impulse))
+    }
+
+    /// Lets friction take what slip it can.
+    fn rub(&mut self) {
+        let system = System { mobilities: self.system.mobilities.clone(), rows: self.friction_rows().collect() };
+        self.drags = system.solve(&mut self.motions);
+    }
+
+    /// Begins again, and solves for the normal impulses and friction at once. Each round bounds the friction by
+    /// the normal impulses of the last, and leaves nothing closing. Where they agree, that is Coulomb's law.
+    fn stop_with_friction(&mut self) {
+        // Balls that friction has jammed could not hop, whatever the impulse.
+        for (row, constraint) in self.system.rows.iter_mut().zip(self.constraints) {
+            row.target = -constraint.surface_velocity().dot(constraint.normal);
+        }
+        for _ in 0..FRICTION_ROUNDS {
+            let rows = self.system.rows.iter().copied().chain(self.friction_rows()).collect();
+            let system = System { mobilities: self.system.mobilities.clone(), rows };
+            let mut motions = self.start.clone();
+            let mut impulses = system.solve_from(self.impulses.iter().chain(&self.drags).copied(), &mut motions);
+            if self.is_crushing(&system.rows, &impulses) {
+                return;
+            }
+            let agree = |(last, new): (&f64, &f64)| (new - last).abs() <= FRICTION_ACCURACY * new.abs();
+            let is_done = self.impulses.iter().zip(&impulses).all(agree);
+            self.drags = impulses.split_off(self.constraints.len());
+            self.impulses = impulses;
+            self.motions = motions;
+            if is_done {
+                return;
+            }
+        }
     }
 }

@@ -79,6 +79,7 @@ struct TileResult {
     changed: Vec<Changed>,
     impacts: Vec<Impact>,
     work: f64,
+    wall_impulse: f64,
 }
 
 /// A part of putting the tiles' results in place.
@@ -148,6 +149,7 @@ impl Resolver<'_> {
             return Err(Failure::Border);
         }
         self.impacts.work = results.iter().map(|result| result.work).sum();
+        self.impacts.wall_impulse = results.iter().map(|result| result.wall_impulse).sum();
         let mut rest = &mut *self.bodies;
         let jobs = results.iter().zip(cuts.windows(2)).map(|(result, cut)| {
             let slots = grid.slots_in(&(cut[0]..cut[1]));
@@ -197,6 +199,7 @@ impl Resolver<'_> {
         Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages, glimpses }.take_impacts();
         result.is_suited = contacts.is_empty() && grid.is_near_home();
         result.work = impacts.work;
+        result.wall_impulse = impacts.wall_impulse;
         std::mem::swap(&mut result.impacts, &mut impacts.log);
 
         let near = self.grid.slots_in(&self.grid.widened(own, NEAR));

@@ -35,7 +35,10 @@ fn walk(first: Entity, links: &[Entry], links_at: &EntityHashMap<Vec<usize>>) ->
     let mut found = Vec::new();
     let mut visited = 0;
     while let Some(&ball) = balls.get(visited) {
-        for &index in &links_at[&ball] {
+        // With its links to fixed points last, a chain's links come in a row from whichever end it is walked.
+        let (to_balls, to_points): (Vec<usize>, Vec<_>) =
+            links_at[&ball].iter().partition(|&&index| links[index].1.to.ball().is_some());
+        for index in to_balls.into_iter().chain(to_points) {
             let link = &links[index].1;
             let other = if link.from == ball { link.to.ball().unwrap_or(ball) } else { link.from };
             let number = *numbers.entry(other).or_insert_with(|| {

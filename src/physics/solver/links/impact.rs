@@ -41,7 +41,7 @@ impl Linkage {
             node.position = flight.position;
             node.before = flight.velocity;
         }
-        self.measure();
+        self.rows.iter_mut().for_each(|row| row.measure(&self.nodes));
     }
 
     /// Leaves in each node the change of velocity that some impulses on nodes would make.
@@ -54,11 +54,12 @@ impl Linkage {
         }
         for row in &mut self.rows[..self.rigid] {
             row.impulse = 0.0;
+            row.softness = 0.0;
             row.bounds[0] = if row.is_rod() { f64::NEG_INFINITY } else { 0.0 };
             row.bounds[1] = if row.is_taut() { f64::INFINITY } else { 0.0 };
         }
         let tolerance = fastest * if self.is_small() { TIE_ACCURACY } else { RIGID_SOFTNESS.sqrt() };
-        self.solve(|_| 0.0, |_| tolerance, |row, velocity| velocity.dot(row.direction));
+        self.solve(|_| tolerance, |row, velocity| velocity.dot(row.direction));
     }
 }
 

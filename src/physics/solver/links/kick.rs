@@ -14,13 +14,13 @@ use fearless_simd::dispatch;
 
 impl Linkages {
     /// Works out the velocities after a kick. The balls' clocks are at its time, and `from_contacts`
-    /// gives what that has done to a ball so far, with its links' last tug counted in.
+    /// gives what that has done to a ball so far, with its links' last tug counted in, unless it has no contact.
     pub fn kick(
         &mut self,
         timing: Timing,
         setting: Setting,
         bodies: &[Body],
-        from_contacts: impl Fn(u32) -> DVec2 + Sync,
+        from_contacts: impl Fn(u32) -> Option<DVec2> + Sync,
     ) {
         if self.is_empty() {
             return;
@@ -32,7 +32,10 @@ impl Linkages {
                 for node in &mut linkage.nodes[..linkage.balls] {
                     let body = &bodies[node.slot as usize];
                     node.position = body.position;
-                    node.before = body.velocity + (from_contacts(node.slot) - timing.gain(node.tug).as_dvec2());
+                    node.before = match from_contacts(node.slot) {
+                        Some(change) => body.velocity + (change - timing.gain(node.tug).as_dvec2()),
+                        None => body.velocity,
+                    };
                     node.velocity = node.before;
                 }
                 dispatch!(setting.workers.simd, _simd => linkage.kick(timing, setting));
@@ -59,7 +62,6 @@ impl Row {
 impl Linkage {
     #[inline(always)]
     fn kick(&mut self, timing: Timing, setting: Setting) {
-        self.measure();
         self.nodes[self.balls..].iter_mut().for_each(|point| point.velocity = DVec2::ZERO);
         self.kick_springs(timing);
         // Gravity bends all balls' flights alike, so the links see the fixed points move instead.
@@ -83,6 +85,7 @@ impl Linkage {
     fn kick_springs(&mut self, timing: Timing) {
         let Self { nodes, rows, rigid, .. } = self;
         for row in &mut rows[*rigid..] {
+            row.measure(nodes);
             let LinkKind::Spring { stiffness, damping } = row.kind else { continue };
             // Beyond these it would shake itself apart. Only a spring too stiff for the most substeps is.
             let most_damping = 1.0 / (row.crowded_inverse_mass(nodes) * timing.substep);
@@ -100,14 +103,6 @@ impl Linkage {
     #[inline(always)]
     fn kick_rods_and_strings(&mut self, timing: Timing, hop: f64) {
         let rate = 1.0 / hop;
-        for row in &mut self.rows[..self.rigid] {
-            // Under any more tension its ends would swing sideways faster than the kicks can follow.
-            let most = 2.0 * row.strength * rate;
-            row.bounds = [if row.is_rod() { -most } else { 0.0 }, most];
-            row.impulse =
-                if (row.tension * timing.duration()).abs() < most { row.tension * timing.duration() } else { 0.0 };
-            row.pull(row.impulse, &mut self.nodes);
-        }
         let accuracy = rate * if self.is_small() { FINE_LINK_ACCURACY } else { LINK_ACCURACY };
         let tolerance = |row: &Row| accuracy * row.length;
         let frequency = if self.is_small() { FINE_ROD_FREQUENCY } else { ROD_FREQUENCY };
@@ -115,19 +110,29 @@ impl Linkage {
         let yielding = MENDING * rate / timing.duration();
         let of_whole = yielding / (self.mass * frequency * frequency);
         let of_own = if self.is_net() { yielding * hop * hop / NET_STIFFNESS } else { 0.0 };
-        let softness = |row: &Row| of_whole + of_own * row.inverse_mass;
+        let nodes = &mut self.nodes[..];
+        for row in &mut self.rows[..self.rigid] {
+            row.measure(nodes);
+            row.softness = of_whole + of_own * row.inverse_mass;
+            // Under any more tension its ends would swing sideways faster than the kicks can follow.
+            let most = 2.0 * row.strength * rate;
+            row.bounds = [if row.is_rod() { -most } else { 0.0 }, most];
+            let last_impulse = row.tension * timing.duration();
+            row.impulse = if last_impulse.abs() < most { last_impulse } else { 0.0 };
+            row.pull(row.impulse, nodes);
+        }
         if timing.is_last {
-            self.solve(softness, tolerance, |row, velocity| {
+            self.solve(tolerance, |row, velocity| {
                 let slack = if row.is_taut() { 0.0 } else { row.length - row.distance };
-                let give = softness(row) * (row.impulse - row.tension * timing.duration());
+                let give = row.softness * (row.impulse - row.tension * timing.duration());
                 velocity.dot(row.direction) - slack * rate - give
             });
         } else {
-            self.solve(softness, tolerance, |row, velocity| {
+            self.solve(tolerance, |row, velocity| {
                 let target = row.next_length(hop);
                 let next = row.direction * row.distance + velocity * hop;
                 let stretch = (next.length_squared() - target * target) / (row.distance + target);
-                stretch * rate - softness(row) * row.impulse
+                stretch * rate - row.softness * row.impulse
             });
         }
     }

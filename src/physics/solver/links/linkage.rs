@@ -64,6 +64,8 @@ pub struct Row {
     /// Its pull in the present kick or impact, N s, and the least and the most that this may be.
     pub impulse: f64,
     pub bounds: [f64; 2],
+    /// The rate at which it gives way in that, m/s for each N s.
+    pub softness: f64,
     /// Its length times the reduced mass of its ends, over two, kg m.
     pub strength: f64,
     /// N.
@@ -118,6 +120,7 @@ impl Row {
             inverse_mass: 0.0,
             impulse: 0.0,
             bounds: [0.0; 2],
+            softness: 0.0,
             strength: 0.0,
             tension,
             ends,
@@ -142,6 +145,20 @@ impl Row {
         self.is_rod() || self.tension > 0.0 || self.distance >= self.length * (1.0 - TAUT)
     }
 
+    /// The rate of stretch that a unit of its own impulse takes away, 1/kg.
+    #[inline(always)]
+    pub fn diagonal(&self) -> f64 {
+        self.inverse_mass * (1.0 + RIGID_SOFTNESS) + self.softness
+    }
+
+    /// Finds its direction and distance from the positions of its ends.
+    #[inline(always)]
+    pub fn measure(&mut self, nodes: &[Node]) {
+        let offset = nodes[self.ends[1] as usize].position - nodes[self.ends[0] as usize].position;
+        self.distance = offset.length();
+        self.direction = if self.distance > 0.0 { offset * (1.0 / self.distance) } else { DVec2::X };
+    }
+
     /// The velocity of its second end as seen from its first.
     #[inline(always)]
     pub fn relative_velocity(&self, nodes: &[Node]) -> DVec2 {
@@ -151,10 +168,12 @@ impl Row {
     /// Draws its ends together by an impulse, N s.
     #[inline(always)]
     pub fn pull(&self, impulse: f64, nodes: &mut [Node]) {
-        let [from, to] = self.ends.map(|end| end as usize);
         let impulse = self.direction * impulse;
-        nodes[from].velocity += impulse * nodes[from].inverse_mass;
-        nodes[to].velocity -= impulse * nodes[to].inverse_mass;
+        let [from, to] = self.ends;
+        let from = &mut nodes[from as usize];
+        from.velocity += impulse * from.inverse_mass;
+        let to = &mut nodes[to as usize];
+        to.velocity -= impulse * to.inverse_mass;
     }
 
     /// The most that a unit impulse of each spring on its busier end could add to its rate of stretch, 1/kg.
@@ -182,7 +201,7 @@ impl Linkage {
     pub fn new(nodes: Vec<Node>, balls: usize, rows: Vec<Row>) -> Self {
         let rigid = rows.partition_point(|row| !row.is_spring());
         let matrix = Matrix::new(&rows[..rigid], nodes.len());
-        let rounds = if matrix.blocks.len() > 1 { LINK_ROUNDS } else { 1 };
+        let rounds = if matrix.blocks() > 1 { LINK_ROUNDS } else { 1 };
         let most_substeps = (MOST_LINK_WORK / (rounds * matrix.work()) as f32).min(MOST_WORK / rows.len() as f32);
         Self {
             most_substeps,
@@ -210,7 +229,7 @@ impl Linkage {
 
     /// Whether it is too wide to be solved directly.
     pub fn is_net(&self) -> bool {
-        self.matrix.blocks.len() > 1
+        self.matrix.blocks() > 1
     }
 
     /// Reads its balls, and chooses its tier: that of their island, unless it needs more substeps.
@@ -228,9 +247,9 @@ impl Linkage {
                 self.tier = self.tier.max(body.tier);
             }
         }
-        self.measure();
         let mut fastest = DVec2::ZERO;
         for row in &mut self.rows {
+            row.measure(&self.nodes);
             row.inverse_mass = row.ends.iter().map(|&end| self.nodes[end as usize].inverse_mass).sum();
             row.strength = row.length / (2.0 * row.inverse_mass);
             fastest = fastest.max(row.frequencies_squared(&self.nodes));
@@ -256,27 +275,12 @@ impl Linkage {
         self.tier = self.tier.max(Tier::at_least(self.substeps));
     }
 
-    /// Finds each link's direction and distance from the positions of the nodes.
-    #[inline(always)]
-    pub fn measure(&mut self) {
-        for row in &mut self.rows {
-            let offset = self.nodes[row.ends[1] as usize].position - self.nodes[row.ends[0] as usize].position;
-            (row.direction, row.distance) = offset.normalize_and_length();
-        }
-    }
-
     /// Corrects the impulses of the rods and strings, within their bounds, until no `error` is over
     /// `tolerance`. An error is a rate of stretch, m/s, given the relative velocity of the link's ends.
-    /// It need not be linear, since each round is a step of Newton's method. See [`Matrix::factor`] for
-    /// `softness`.
+    /// It need not be linear, since each round is a step of Newton's method.
     #[inline(always)]
-    pub fn solve(
-        &mut self,
-        softness: impl Fn(&Row) -> f64,
-        tolerance: impl Fn(&Row) -> f64,
-        error: impl Fn(&Row, DVec2) -> f64,
-    ) {
-        let blocks = self.matrix.blocks.len();
+    pub fn solve(&mut self, tolerance: impl Fn(&Row) -> f64, error: impl Fn(&Row, DVec2) -> f64) {
+        let blocks = self.matrix.blocks();
         let is_direct = blocks == 1;
         let mut has_hit_bound = false;
         for round in 0.. {
@@ -288,11 +292,11 @@ impl Linkage {
             }
             let mut is_solved = true;
             for number in 0..blocks {
-                let block = self.matrix.blocks[number].clone();
+                let block = self.matrix.block(number);
                 let choice = Choice { is_first: round == 0, may_free };
                 let (is_wrong, has_changed) = self.choose_free(block.clone(), choice, &tolerance, &error);
                 if has_changed || has_hit_bound {
-                    self.matrix.factor(block.clone(), &self.rows, &self.nodes, &softness);
+                    self.matrix.factor(block.clone(), &self.rows, &self.nodes);
                 }
                 let outcome = if is_wrong { self.correct(block, &tolerance) } else { Outcome::Unchanged };
                 has_hit_bound = outcome == Outcome::HitBound || has_hit_bound && !is_direct;
@@ -316,8 +320,9 @@ impl Linkage {
     ) -> (bool, bool) {
         let mut is_wrong = is_first;
         let mut has_changed = is_first;
+        let nodes = &self.nodes[..];
         for (row, value) in self.rows[block.clone()].iter_mut().zip(&mut self.values[block]) {
-            *value = error(row, row.relative_velocity(&self.nodes));
+            *value = error(row, row.relative_velocity(nodes));
             if may_free {
                 let [least, most] = row.bounds;
                 // All taut strings start free, or a pull would pass along a chain by one link a round.
@@ -325,7 +330,7 @@ impl Linkage {
                 let is_free = may_fall && (row.impulse < most || *value < 0.0) && least < most;
                 has_changed |= std::mem::replace(&mut row.is_free, is_free) != is_free;
             }
-            is_wrong = is_wrong || row.is_free && value.abs() > tolerance(row);
+            is_wrong |= row.is_free & (value.abs() > tolerance(row));
         }
         (is_wrong, has_changed)
     }
@@ -336,16 +341,17 @@ impl Linkage {
         self.matrix.solve(block.clone(), &mut self.values);
         let mut is_exact = true;
         let mut has_hit_bound = false;
+        let nodes = &mut self.nodes[..];
         for (row, &value) in self.rows[block.clone()].iter_mut().zip(&self.values[block]) {
             let wanted = row.impulse + value;
             // A direct solve leaves only the error that comes of the links turning.
-            is_exact &= row.is_free && value.abs() * row.inverse_mass * TURN <= tolerance(row);
+            is_exact &= row.is_free & (value.abs() * row.inverse_mass * TURN <= tolerance(row));
             if (row.bounds[0]..=row.bounds[1]).contains(&wanted) {
-                row.pull(value, &mut self.nodes);
+                row.pull(value, nodes);
                 row.impulse = wanted;
             } else if row.is_free {
                 let bound = row.bounds[usize::from(wanted > row.bounds[1])];
-                row.pull(bound - row.impulse, &mut self.nodes);
+                row.pull(bound - row.impulse, nodes);
                 row.impulse = bound;
                 row.is_free = false;
                 has_hit_bound = true;

@@ -1,154 +1,118 @@
 //! How the impulse of each rod or string changes the rate at which the others stretch.
 //!
-//! Only links that share a ball act on each other, so the matrix is a narrow band, and is solved
-//! directly as L D Lᵀ. A net or a hub would need a wide one. It is cut into blocks instead, which are
-//! solved in turn.
+//! Only links that share a ball act on each other, so most of the matrix is zero. It is solved directly, as L D Lᵀ.
 
+use super::banded::Banded;
 use super::linkage::{Node, Row};
-use crate::physics::tolerances::{RIGID_SOFTNESS, WIDEST_BAND};
+use bevy::math::DVec2;
 use std::ops::Range;
 
-#[derive(Default)]
-pub struct Matrix {
-    pub blocks: Vec<Range<usize>>,
-    bands: Vec<Band>,
-    couplings: Vec<Coupling>,
-    /// The rows of L left of the diagonal, one after the other.
-    lower: Vec<f64>,
-    /// Where a solve keeps its partial results.
-    impulses: Vec<f64>,
+pub enum Matrix {
+    /// Each link shares a ball with the one before it, and with no earlier one.
+    Chain(Vec<ChainRow>),
+    Banded(Banded),
 }
 
-/// One row of L.
-#[derive(Clone, Copy)]
-struct Band {
-    /// Its entries are in the columns just before its own, and start at this place in the list.
-    width: usize,
-    start: usize,
-    couplings: [u32; 2],
-    /// Zero for a link that is held at a bound of its impulse.
+pub struct ChainRow {
+    /// With the link before.
+    coupling: Coupling,
+    /// Its entries in L, and in the inverse of D.
+    factor: f64,
     inverse_pivot: f64,
 }
 
-/// An earlier link of the same block that shares a ball.
-#[derive(Clone, Copy)]
-struct Coupling {
-    column: u32,
+/// The ball that two links share.
+#[derive(Clone, Copy, Default)]
+pub struct Coupling {
     node: u32,
-    /// 1 if the ball is the same end of both, and otherwise −1.
+    /// 1 if it is the same end of both, and otherwise −1.
     sign: f64,
+}
+
+impl Coupling {
+    pub fn new(first: &Row, second: &Row, node: u32) -> Self {
+        let is_same_end = (first.ends[0] == node) == (second.ends[0] == node);
+        Self { node, sign: if is_same_end { 1.0 } else { -1.0 } }
+    }
+
+    /// The entry of the matrix for two links that point in some directions, 1/kg.
+    #[inline(always)]
+    pub fn entry(self, first: DVec2, second: DVec2, nodes: &[Node]) -> f64 {
+        self.sign * first.dot(second) * nodes[self.node as usize].inverse_mass
+    }
+}
+
+/// One over a row's pivot, or zero for a link that is held at a bound of its impulse.
+#[inline(always)]
+pub fn inverse_of(pivot: f64, row: &Row) -> f64 {
+    if row.is_free && pivot > 0.0 { 1.0 / pivot } else { 0.0 }
 }
 
 impl Matrix {
     pub fn new(rows: &[Row], nodes: usize) -> Self {
-        let mut matrix = Self { impulses: vec![0.0; rows.len()], ..Self::default() };
-        let mut rows_at = vec![Vec::<usize>::new(); nodes];
-        let mut block_start = 0;
-        for (index, row) in rows.iter().enumerate() {
-            let earlier = |start: usize| {
-                let of_node = move |node: u32, rows: &Vec<usize>| {
-                    let recent = rows[rows.partition_point(|&column| column < start)..].to_vec();
-                    recent.into_iter().map(move |column| (column, node))
-                };
-                row.ends.into_iter().flat_map(|node| of_node(node, &rows_at[node as usize])).collect::<Vec<_>>()
-            };
-            if earlier(block_start).iter().any(|(column, _)| index - column > WIDEST_BAND) {
-                matrix.blocks.push(block_start..index);
-                block_start = index;
-            }
-            let first_coupling = matrix.couplings.len() as u32;
-            let mut width = 0;
-            for (column, node) in earlier(block_start) {
-                let is_same_end = (rows[column].ends[0] == node) == (row.ends[0] == node);
-                matrix.couplings.push(Coupling {
-                    column: column as u32,
-                    node,
-                    sign: if is_same_end { 1.0 } else { -1.0 },
-                });
-                width = width.max(index - column);
-            }
-            let couplings = [first_coupling, matrix.couplings.len() as u32];
-            matrix.bands.push(Band { width, start: matrix.lower.len(), couplings, inverse_pivot: 0.0 });
-            matrix.lower.resize(matrix.lower.len() + width, 0.0);
-            row.ends.into_iter().for_each(|node| rows_at[node as usize].push(index));
+        let banded = Banded::new(rows, nodes);
+        let chain_row = |coupling| ChainRow { coupling, factor: 0.0, inverse_pivot: 0.0 };
+        match banded.couplings_of_chain() {
+            Some(couplings) => Self::Chain(couplings.into_iter().map(chain_row).collect()),
+            None => Self::Banded(banded),
         }
-        matrix.blocks.push(block_start..rows.len());
-        matrix
+    }
+
+    /// The number of runs of links that are solved in turn.
+    #[inline(always)]
+    pub fn blocks(&self) -> usize {
+        if let Self::Banded(banded) = self { banded.blocks.len() } else { 1 }
+    }
+
+    #[inline(always)]
+    pub fn block(&self, number: usize) -> Range<usize> {
+        match self {
+            Self::Chain(chain) => 0..chain.len(),
+            Self::Banded(banded) => banded.blocks[number].clone(),
+        }
     }
 
     /// About the multiplications that it takes to factor it and to solve all its links once.
     pub fn work(&self) -> usize {
         const FOR_EACH_LINK: usize = 40;
-        self.bands.iter().map(|band| FOR_EACH_LINK + band.width * band.width / 2).sum()
+        let links = self.block(self.blocks() - 1).end;
+        FOR_EACH_LINK * links + if let Self::Banded(banded) = self { banded.work() } else { 0 }
     }
 
-    /// Factors a block for the links as they now point. Each gives way at `softness` m/s for each N s.
+    /// Factors a block for the links as they now point.
     #[inline(always)]
-    pub fn factor(&mut self, block: Range<usize>, rows: &[Row], nodes: &[Node], softness: impl Fn(&Row) -> f64) {
+    pub fn factor(&mut self, block: Range<usize>, rows: &[Row], nodes: &[Node]) {
+        let chain = match self {
+            Self::Chain(chain) => chain,
+            Self::Banded(banded) => return banded.factor(block, rows, nodes),
+        };
+        let mut last_direction = DVec2::ZERO;
         let mut inverse_pivot = 0.0;
-        for index in block {
-            let row = &rows[index];
-            let Band { width, start, couplings: [from, to], .. } = self.bands[index];
-            let first = index - width;
-            let (above, own) = self.lower.split_at_mut(start);
-            let own = &mut own[..width];
-            let entry = |coupling: &Coupling| {
-                let alignment = row.direction.dot(rows[coupling.column as usize].direction);
-                coupling.sign * alignment * nodes[coupling.node as usize].inverse_mass
-            };
-            let couplings = &self.couplings[from as usize..to as usize];
-            let mut pivot = row.inverse_mass * (1.0 + RIGID_SOFTNESS) + softness(row);
-            if let ([coupling], [factor]) = (couplings, &mut *own) {
-                // This is all that a chain needs.
-                let entry = entry(coupling);
-                *factor = entry * inverse_pivot;
-                pivot -= entry * entry * inverse_pivot;
-            } else {
-                own.fill(0.0);
-                couplings.iter().for_each(|coupling| own[coupling.column as usize - first] += entry(coupling));
-                for place in 1..width {
-                    let band = &self.bands[first + place];
-                    let factors = above[band.start..][..band.width].iter().rev();
-                    own[place] -= own[..place].iter().rev().zip(factors).map(|(a, b)| a * b).sum::<f64>();
-                }
-                for (entry, band) in own.iter_mut().zip(&self.bands[first..]) {
-                    pivot -= *entry * *entry * band.inverse_pivot;
-                    *entry *= band.inverse_pivot;
-                }
-            }
-            inverse_pivot = if row.is_free && pivot > 0.0 { 1.0 / pivot } else { 0.0 };
-            self.bands[index].inverse_pivot = inverse_pivot;
+        for (own, row) in chain.iter_mut().zip(rows) {
+            let entry = own.coupling.entry(last_direction, row.direction, nodes);
+            own.factor = entry * inverse_pivot;
+            inverse_pivot = inverse_of(row.diagonal() - entry * entry * inverse_pivot, row);
+            own.inverse_pivot = inverse_pivot;
+            last_direction = row.direction;
         }
     }
 
     /// Turns the errors in a block's rates into the impulses that would remove them.
     #[inline(always)]
-    pub fn solve(&mut self, block: Range<usize>, values: &mut [f64]) {
-        // The neighbour's value stays in a register, since in a chain each row waits for nothing else.
+    pub fn solve(&self, block: Range<usize>, values: &mut [f64]) {
+        let chain = match self {
+            Self::Chain(chain) => chain,
+            Self::Banded(banded) => return banded.solve(block, values),
+        };
         let mut last = 0.0;
-        for (index, &Band { width, start, inverse_pivot, .. }) in block.clone().zip(&self.bands[block.clone()]) {
-            last = match width {
-                1 => values[index] - self.lower[start] * last,
-                _ => {
-                    let terms = self.lower[start..][..width].iter().zip(&values[index - width..index]);
-                    values[index] - terms.map(|(factor, value)| factor * value).sum::<f64>()
-                }
-            };
-            values[index] = last;
-            self.impulses[index] = last * inverse_pivot;
+        for (own, value) in chain.iter().zip(&mut *values) {
+            last = *value - own.factor * last;
+            *value = last * own.inverse_pivot;
         }
         let mut from_next = 0.0;
-        for (index, &Band { width, start, .. }) in block.clone().zip(&self.bands[block]).rev() {
-            let impulse = self.impulses[index] - std::mem::take(&mut from_next);
-            values[index] = impulse;
-            match width {
-                1 => from_next = self.lower[start] * impulse,
-                _ => {
-                    for (value, factor) in self.impulses[index - width..index].iter_mut().zip(&self.lower[start..]) {
-                        *value -= factor * impulse;
-                    }
-                }
-            }
+        for (own, value) in chain.iter().zip(values).rev() {
+            *value -= from_next;
+            from_next = own.factor * *value;
         }
     }
 }

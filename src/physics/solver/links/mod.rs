@@ -1,6 +1,7 @@
 //! Rods, strings and springs. The balls that links join form a *linkage*, which is kicked at each
 //! substep as resting contacts are, but in f64 and by solving for all its links at once.
 
+mod banded;
 mod build;
 mod impact;
 mod kick;
