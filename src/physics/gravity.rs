@@ -141,20 +141,13 @@ impl FreeFall {
     #[inline(always)]
     pub fn chord(&self, body: &Body, duration: f64) -> Chord {
         if self.drag == 0.0 {
-            return Chord { velocity: body.velocity + self.gravity * (0.5 * duration), sag: self.sag(0.0, duration) };
+            return Chord { velocity: body.velocity + self.gravity * (0.5 * duration), sag: sag(self.pull, duration) };
         }
         std::hint::cold_path();
         Chord {
             velocity: body.velocity + self.flight_awake(body).acceleration * (self.gains(duration).1 * duration),
-            sag: self.sag(body.velocity.abs().element_sum(), duration),
+            sag: sag(self.pull + self.drag * body.velocity.abs().element_sum(), duration),
         }
-    }
-
-    /// The farthest that a flight of `duration` seconds strays from its chord, m, if it is no faster than `speed`.
-    #[inline(always)]
-    pub fn sag(&self, speed: f64, duration: f64) -> f64 {
-        let most_acceleration = if speed == 0.0 { self.pull } else { self.pull + self.drag * speed };
-        most_acceleration * (duration * duration / 8.0)
     }
 
     /// How much farther each m/s of starting velocity takes a flight of `duration` seconds, s. Without drag
@@ -175,6 +168,12 @@ impl FreeFall {
         let (speed, distance) = self.gains(duration);
         duration * distance / speed
     }
+}
+
+/// The farthest that a flight of `duration` seconds strays from its chord, m, under at most `acceleration`.
+#[inline(always)]
+pub fn sag(acceleration: f64, duration: f64) -> f64 {
+    acceleration * (duration * duration / 8.0)
 }
 
 /// (exp(−x) − 1 + x) / x², by its series. That loses no digits for a small x, and gives the same bits

@@ -144,7 +144,8 @@ pub fn present_balls(world: &World, is_chosen: impl Fn(BallId) -> bool) -> Vec<(
     let mut query = reading::<(&BallId, Entity)>(world);
     let chosen = query.iter(world).filter(|(id, _)| is_chosen(**id));
     let mut balls: Vec<_> = chosen.filter_map(|(id, ball)| Some((*id, ball_state(world.entity(ball))?))).collect();
-    balls.sort_unstable_by_key(|(id, _)| *id);
+    // This sorts the ids alone, and moves each ball once.
+    balls.sort_by_cached_key(|(id, _)| *id);
     balls
 }
 

@@ -4,6 +4,7 @@ use super::Changes;
 use crate::physics::limits::Refusal;
 use crate::physics::{BallCollisions, Radius, Velocity};
 use crate::scene::{self, BallId, Poured, Scene};
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use std::f64::consts::PI;
 
@@ -27,7 +28,8 @@ impl Crowd {
     /// The world's balls as they would be after `changes`, at `speed_factor` times their speeds.
     pub fn after(world: &World, changes: &Changes, speed_factor: f64) -> Self {
         let mut query = scene::reading::<(&BallId, &Radius, &Velocity)>(world);
-        let stays = |id: &BallId| changes.ball(*id).is_none() && changes.erased.binary_search(id).is_err();
+        let replaced: HashSet<_> = changes.balls.iter().map(|(id, _)| id).chain(&changes.erased).copied().collect();
+        let stays = |id: &BallId| !replaced.contains(id);
         let staying =
             query.iter(world).filter(|(id, ..)| stays(id)).map(|(_, radius, velocity)| (radius.0, velocity.0));
         let mut crowd = Self { poured: world.resource::<Poured>().clone(), ..default() };

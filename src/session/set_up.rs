@@ -161,10 +161,18 @@ impl SetUp {
         // The random colours go by the order of the list, which is about to change.
         self.scene.fill_in_colours(balls.iter_mut().map(|(_, ball)| ball));
         balls.retain(|(id, _)| erased.binary_search(id).is_err());
-        // Of two with one id, the stable sort leaves the new one first.
-        balls.splice(..0, put);
-        balls.sort_by_key(|(id, _)| *id);
-        balls.dedup_by_key(|(id, _)| *id);
+        let listed = balls.len();
+        for (id, ball) in put {
+            match balls[..listed].binary_search_by_key(&id, |(id, _)| *id) {
+                Ok(place) => balls[place].1 = ball,
+                Err(_) => balls.push((id, ball)),
+            }
+        }
+        if balls.len() > listed {
+            // A ball that several new links share has come once for each.
+            balls.sort_by_key(|(id, _)| *id);
+            balls.dedup_by_key(|(id, _)| *id);
+        }
 
         let is_cut = |link: &ListedLink| link.balls().any(|id| erased.binary_search(&id).is_ok());
         if self.scene.links.iter().any(is_cut) {

@@ -88,7 +88,7 @@ fn some_balls(room: &Room) -> Scatter {
 
 fn counts(form: &mut Form, ui: &mut Ui, scatters: &mut [Scatter], lists_balls: bool, original: &Scene) {
     // Beside balls that the scene lists, it is not the count of all.
-    let usual_name = if lists_balls { "Scattered balls" } else { "Ball count" };
+    let usual_name = if lists_balls { "Scattered" } else { "Ball count" };
     let are_several = scatters.len() > 1;
     for (index, scatter) in scatters.iter_mut().enumerate().take(MOST_SHOWN) {
         let species = original.species.get(usize::from(scatter.species)).filter(|_| are_several);

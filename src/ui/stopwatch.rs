@@ -1,38 +1,38 @@
 //! Times the work around the physics, for the panel to show beside its stages.
 
+use super::window::run_interface;
 use crate::physics::{Interpolation, PhysicsSet, PhysicsStep};
 use crate::view::{Drawing, Layers};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy_egui::EguiPostUpdateSet;
+use bevy_egui::{EguiPostUpdateSet, EguiPrimaryContextPass};
 
-/// Measuring, trails and snapshots after a step; and handing a frame's shapes to the renderer.
-pub const NAMES: [&str; 2] = ["instruments", "drawing, a frame"];
+/// Measuring, trails and snapshots after a step; handing a frame's shapes to the renderer; and the panels and tools,
+/// with the edits and rewinds that they ask for.
+pub const NAMES: [&str; 3] = ["instruments", "drawing, a frame", "interface, a frame"];
 
 #[derive(Resource, Default)]
 pub struct Stopwatch {
-    started: [Option<Instant>; 2],
+    started: [Option<Instant>; NAMES.len()],
     /// Means over about the last forty times, which takes in the occasional snapshot.
-    pub milliseconds: [f32; 2],
+    pub milliseconds: [f32; NAMES.len()],
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Stopwatch>()
         .add_systems(
             PhysicsStep,
-            (
-                start_instruments.after(PhysicsSet::Simulate).before(PhysicsSet::After),
-                stop::<0>.after(PhysicsSet::After),
-            ),
+            (start::<0>.after(PhysicsSet::Simulate).before(PhysicsSet::After), stop::<0>.after(PhysicsSet::After)),
         )
         .add_systems(
             PostUpdate,
             (start_drawing.after(EguiPostUpdateSet::EndPass).before(Interpolation), stop::<1>.after(Drawing)),
-        );
+        )
+        .add_systems(EguiPrimaryContextPass, (start::<2>.before(run_interface), stop::<2>.after(run_interface)));
 }
 
-fn start_instruments(mut stopwatch: ResMut<Stopwatch>) {
-    stopwatch.started[0] = Some(Instant::now());
+fn start<const N: usize>(mut stopwatch: ResMut<Stopwatch>) {
+    stopwatch.started[N] = Some(Instant::now());
 }
 
 /// The copy to the renderer comes after the frame, so the last one counts instead.

@@ -114,7 +114,7 @@ fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<
     });
 }
 
-fn run_interface(
+pub(super) fn run_interface(
     world: &mut World,
     mut recording: Local<Option<Recording>>,
     mut last_input: Local<Option<Instant>>,

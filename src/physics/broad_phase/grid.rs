@@ -35,8 +35,6 @@ pub struct Grid {
     pub(super) second: BoxGrid,
     /// The slots that began the step as outliers, in order.
     pub(super) first_outliers: Vec<u32>,
-    /// The same, as a bit for each slot.
-    outlier_bits: Vec<u64>,
 }
 
 /// The square around its cell that a ball can be found in.
@@ -133,11 +131,8 @@ impl Grid {
         // Beside parked sleepers, all other balls are in no cell.
         self.first_outliers.extend(outliers.into_iter().flatten().filter(|&slot| slot < in_cells));
         self.first_outliers.extend(in_cells..count as u32);
-        self.outlier_bits.clear();
-        self.outlier_bits.resize(count.div_ceil(64), 0);
         for index in 0..self.first_outliers.len() {
             let slot = self.first_outliers[index];
-            self.outlier_bits[slot as usize / 64] |= 1 << (slot % 64);
             // With no square of its own yet, it is listed in the second grid.
             self.listed[slot as usize].half_side = 0.0;
             self.list(slot, self.path(slot).bounds(0.0));
@@ -189,11 +184,11 @@ impl Grid {
     }
 
     #[inline]
-    pub fn is_outlier(&self, slot: u32) -> bool {
-        self.outlier_bits[slot as usize / 64] >> (slot % 64) & 1 != 0
+    pub(super) fn is_in_second_grid(&self, slot: u32) -> bool {
+        self.listed[slot as usize].only_cell().is_none()
     }
 
-    pub fn outliers_among(&self, slots: Range<u32>) -> &[u32] {
+    pub(super) fn outliers_among(&self, slots: Range<u32>) -> &[u32] {
         let index = |slot| self.first_outliers.partition_point(|&outlier| outlier < slot);
         &self.first_outliers[index(slots.start)..index(slots.end)]
     }

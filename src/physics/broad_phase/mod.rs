@@ -5,7 +5,7 @@ mod grid;
 mod layout;
 mod part;
 mod path;
-mod paths;
+mod path_lanes;
 mod pick;
 mod search;
 mod sort;
@@ -82,7 +82,7 @@ fn find_in_strip<S: Simd>(
     }
     if grid.has_outliers() {
         // Some balls search all around them, and the sweep leaves their pairs to them.
-        let searches = |slot: u32| if parked { !asleep(slot) } else { grid.is_outlier(slot) };
+        let searches = |slot: u32| if parked { !asleep(slot) } else { grid.is_in_second_grid(slot) };
         pairs.retain(|pair| !searches(pair.a) & !searches(pair.b));
         let mut found = Vec::new();
         for &a in grid.outliers_among(slots).iter().filter(|&&slot| searches(slot)) {

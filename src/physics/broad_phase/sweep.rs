@@ -5,7 +5,7 @@
 
 use super::Pair;
 use super::grid::Grid;
-use super::paths::{Paths, come_before};
+use super::path_lanes::{PathLanes, come_before};
 use crate::physics::lanes::{LANES, counting_from, write_chosen};
 use fearless_simd::{mask32x8, prelude::*, u32x8};
 use std::ops::Range;
@@ -63,9 +63,9 @@ impl Grid {
             let mut shift = if above.is_empty() { beside.start } else { above.start };
             while shift < beside.end {
                 let own_slots = counting_from(simd, first);
-                let (own, is_own) = (Paths::load(simd, columns, first), come_before(own_slots, end));
+                let (own, is_own) = (PathLanes::load(simd, columns, first), come_before(own_slots, end));
                 while shift < beside.end && !held.is_full() {
-                    held.add(own_slots, shift, own.meet(Paths::load(simd, columns, first + shift), 0.0) & is_own);
+                    held.add(own_slots, shift, own.meet(PathLanes::load(simd, columns, first + shift), 0.0) & is_own);
                     shift = std::hint::select_unpredictable(shift + 1 == above.end, beside.start, shift + 1);
                 }
                 if held.is_full() {

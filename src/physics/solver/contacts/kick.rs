@@ -10,7 +10,7 @@ use super::page::row_of;
 use super::tier::{Tier, Tiers};
 use super::{Contacts, Page};
 use crate::physics::broad_phase::Grid;
-use crate::physics::gravity::FreeFall;
+use crate::physics::gravity::{FreeFall, sag};
 use crate::physics::packing::Body;
 use crate::physics::solver::impacts::Cause;
 use crate::physics::solver::links::Linkages;
@@ -145,7 +145,7 @@ impl StripJob<'_> {
         let hop = fall.hop(timing.substep);
         let drop = fall.gravity * (timing.lead * hop);
         // Drag acts along the flight, so only gravity bends it.
-        let sag = fall.sag(0.0, timing.substep);
+        let sag = sag(fall.pull, timing.substep);
         let first = self.first;
         for &index in &self.group.balls {
             let body = &mut bodies[index as usize];

@@ -7,9 +7,9 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
 /// Eight paths, as their [columns](Path::columns).
 #[derive(Clone, Copy)]
-pub struct Paths<S: Simd>([f32x8<S>; 5]);
+pub struct PathLanes<S: Simd>([f32x8<S>; 5]);
 
-impl<S: Simd> Paths<S> {
+impl<S: Simd> PathLanes<S> {
     /// Those of the slots from `first` on.
     #[inline(always)]
     pub fn load(simd: S, columns: [&[f32]; 5], first: u32) -> Self {
