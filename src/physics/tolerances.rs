@@ -245,8 +245,6 @@ pub const MOST_STRIPS: usize = 16;
 pub const PARKING_RATIO: usize = 8;
 /// Steps between checks of the order of the balls' tables.
 pub const TIDYING_STEPS: u64 = 60;
-/// The fewest balls that are kept in order. With fewer, one thread packs them all.
-pub const FEWEST_TIDIED_BALLS: usize = BALLS_PER_JOB;
 /// Balls that fit in a core's cache in any order.
 pub const BALLS_IN_CACHE: usize = 4096;
 /// Predicted impacts for each slice of the step in their queue, which is ready for one to every few balls.

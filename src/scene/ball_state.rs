@@ -127,7 +127,10 @@ pub fn ball_state(entity: EntityRef) -> Option<Ball> {
 }
 
 pub fn set_ball(entity: &mut EntityWorldMut, ball: &Ball) {
-    ball.material().give_to(entity.insert(BallState::from(*ball)));
+    entity.insert(BallState::from(*ball));
+    if OwnMaterial::of(entity.as_readonly()) != ball.material() {
+        ball.material().give_to(entity);
+    }
 }
 
 /// Spawns balls in order, and returns their entities.

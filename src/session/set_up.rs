@@ -66,6 +66,10 @@ impl SetUp {
         self.place_of(id).is_some()
     }
 
+    pub fn lists_any(&self) -> bool {
+        !self.balls.is_empty()
+    }
+
     pub fn scatters(&self, id: BallId) -> bool {
         self.scattered.contains(&id.0)
     }

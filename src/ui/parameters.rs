@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, state: &mut State, world: &World, out: &mut Requests) {
     let (mut scatter, mut seed) = state.pending.take().unwrap_or_else(|| (scene.scatter.clone(), scene.seed));
     let (mut laws_form, mut physics) = (Form::default(), scene.physics);
 
-    counts(&mut random, ui, &mut scatter, !scene.balls.is_empty(), world.resource::<Document>().original());
+    counts(&mut random, ui, &mut scatter, set_up.lists_any(), world.resource::<Document>().original());
     gravity(&mut laws_form, ui, &mut physics.gravity);
     restitutions(&mut laws_form, ui, &mut physics);
     ui.add_space(2.0);

@@ -40,7 +40,7 @@ impl Performance {
             ("substeps", report.substeps as usize),
             ("balls asleep", report.asleep),
         ];
-        let window = egui::Window::new("Performance").open(&mut self.is_open).collapsible(false).resizable(false);
+        let window = egui::Window::new("Performance").open(&mut self.is_open).collapsible(false).auto_sized();
         window.pivot(egui::Align2::CENTER_CENTER).default_pos(ctx.content_rect().center()).show(ctx, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             egui::Grid::new("figures").show(ui, |ui| {

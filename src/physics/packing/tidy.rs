@@ -6,7 +6,7 @@
 use super::columns::{BallData, tables, take_entries};
 use super::{Bodies, NONE};
 use crate::physics::SolverMemory;
-use crate::physics::tolerances::{BALLS_IN_CACHE, FEWEST_TIDIED_BALLS, LAYOUT_SAMPLES, TIDYING_STEPS};
+use crate::physics::tolerances::{BALLS_IN_CACHE, LAYOUT_SAMPLES, TIDYING_STEPS};
 use bevy::prelude::*;
 
 /// Moves a ball to another table for a moment.
@@ -32,7 +32,7 @@ pub fn tidy_tables(world: &mut World) {
 
 /// Whether most rows have a slot that is far from the next row's.
 fn is_shuffled(slots: &[u32]) -> bool {
-    if slots.len() < FEWEST_TIDIED_BALLS {
+    if slots.len() < BALLS_IN_CACHE {
         return false;
     }
     let far = (slots.len() / 8).min(2 * BALLS_IN_CACHE);

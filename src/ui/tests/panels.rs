@@ -131,6 +131,18 @@ fn the_count_slider_scatters_anew_in_a_room_that_fits() {
 }
 
 #[test]
+fn the_count_is_of_the_scattered_balls_once_others_are_listed() {
+    let mut window = Window::with("many-balls");
+    window.type_in("Ball count", "300");
+    let world = window.world();
+    let first = crate::scene::present_balls(world, |id| id.0 == 0);
+    session::edit(world, session::Edit::Things(session::Changes::to_balls(first))).unwrap();
+    window.0.run_steps(3);
+    window.type_in("Scattered", "20");
+    assert_eq!(window.count(), 320);
+}
+
+#[test]
 fn the_tools_throw_draw_and_erase_and_undo_takes_each_back() {
     let mut window = Window::with("room");
     play(window.world(), 1);
