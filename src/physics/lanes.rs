@@ -53,8 +53,8 @@ pub fn counting_from<S: Simd>(simd: S, first: u32) -> u32x8<S> {
     u32x8::from_fn(simd, |lane| lane as u32) + first
 }
 
-/// Writes those of some numbers that are `chosen` to the start of `list`, and returns their count. The rest of it
-/// is spoilt. It takes no branch, which could not be predicted.
+/// Writes those of some numbers that are `chosen` to the start of `list`, and returns their count. Up to eight
+/// entries are overwritten. It has no branch on the choice, which could not be predicted.
 #[inline(always)]
 pub fn write_chosen<S: Simd>(list: &mut [u32], numbers: u32x8<S>, chosen: mask32x8<S>) -> usize {
     let bits = chosen.to_bitmask() as u8;

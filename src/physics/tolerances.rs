@@ -51,7 +51,7 @@ pub const SAME_INSTANT: f64 = 1e-11;
 pub const TIE_ACCURACY: f64 = 1e-13;
 /// The most rounds of that solver. What they leave closing has another impact at once.
 pub const TIE_ROUNDS: usize = 200;
-/// The error in each impulse, as a share of it, at which friction and the normal impulses of a jam agree.
+/// The error in each impulse, as a share of it, at which friction and the normal impulses of a wedge agree.
 pub const FRICTION_ACCURACY: f64 = 1e-2;
 /// The most rounds for that. In a wedge that locks, impulses that double in each reach any ratio of masses.
 pub const FRICTION_ROUNDS: usize = 60;
@@ -247,8 +247,9 @@ pub const PARKING_RATIO: usize = 8;
 pub const TIDYING_STEPS: u64 = 60;
 /// Balls that fit in a core's cache in any order.
 pub const BALLS_IN_CACHE: usize = 4096;
-/// Predicted impacts for each slice of the step in their queue, which is ready for one to every few balls.
+/// Predicted impacts for each slice of the step in their queue.
 pub const EVENTS_PER_SLICE: usize = 2;
+/// The queue expects at least one impact for this many balls.
 pub const BALLS_PER_EVENT: usize = 4;
 /// Turns that a waiting thread spins, about a tenth of a millisecond, before it lets others have its core. It
 /// may then not get that back for some milliseconds.

@@ -10,7 +10,7 @@ use crate::physics::lanes::{LANES, counting_from, write_chosen};
 use fearless_simd::{mask32x8, prelude::*, u32x8};
 use std::ops::Range;
 
-/// The pairs that are collected before they are appended. A call to grow a list would empty the registers.
+/// The pairs that are collected before they are appended. A call to grow a list would spill the registers.
 const HELD: usize = 512;
 
 struct HeldPairs {
@@ -59,7 +59,7 @@ impl Grid {
         let mut held = HeldPairs { firsts: [0; _], shifts: [0; _], count: 0 };
         for first in (start..end).step_by(LANES) {
             let [above, beside] = self.shifts_to_neighbours(simd, first..end.min(first + LANES as u32));
-            // One loop takes both ranges, because the end of each loop is a wrong guess.
+            // One loop takes both ranges, because leaving a loop costs a mispredicted branch.
             let mut shift = if above.is_empty() { beside.start } else { above.start };
             while shift < beside.end {
                 let own_slots = counting_from(simd, first);

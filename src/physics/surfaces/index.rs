@@ -9,8 +9,9 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Index {
     grid: BoxGrid,
-    /// The index of its first surface, and the box around each. They are far smaller to look at than the surfaces.
+    /// The index of its first surface.
     first: usize,
+    /// The box around each. Testing that first saves fetching most of the surfaces from memory.
     boxes: Vec<Bounds>,
     /// The box around all of them.
     pub bounds: Bounds,

@@ -57,7 +57,7 @@ impl Timing {
 /// One strip's part in a kick.
 struct StripJob<'a> {
     first: u32,
-    /// Otherwise its balls have only links.
+    /// Without any, its balls are kicked by their links alone.
     has_contacts: bool,
     group: &'a mut Group,
     tiers: &'a [Tiers],
@@ -94,7 +94,7 @@ impl StripJob<'_> {
         }
     }
 
-    /// Does only the first, for balls that have links and no contacts.
+    /// Brings the balls to the time of the kick, in a strip that has links but no contacts to copy them for.
     fn advance_balls(&mut self, fall: FreeFall, now: f64) {
         for &index in &self.group.balls {
             fall.advance_awake(&mut self.bodies[index as usize], now);

@@ -60,7 +60,8 @@ impl Resolver<'_> {
             }
             for &b in &*neighbours {
                 let (pair, tiers) = (Pair { a: slot, b }, tiers | self.contacts.tiers_of(b));
-                // Compiled for two free balls alone, it has no code for surfaces or kicks.
+                // Both arms do the same. The inlined copy is known to have two free balls, so the compiler drops its
+                // code for surfaces and kicks.
                 if is_surface(b) || !tiers.is_empty() {
                     self.schedule_out_of_line(pair, tiers, now);
                 } else {

@@ -32,7 +32,7 @@ impl Resolver<'_> {
     /// Takes an impact whose balls have no other at the same instant.
     #[inline(always)]
     pub(super) fn resolve_alone(&mut self, event: Event) {
-        // Compiled for two balls alone, it has no code for surfaces.
+        // Both arms do the same. The inlined copy is known to have two balls, so the compiler drops its surface code.
         if is_surface(event.pair().b) { self.resolve_out_of_line(event) } else { self.resolve_in_line(event) }
     }
 
@@ -76,8 +76,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Takes the impacts from the `first` until the end of its instant. Those that share a ball or a linkage act together, so that their
-    /// order does not matter and a symmetric scene stays symmetric.
+    /// Takes the impacts from the `first` until the end of its instant. Those that share a ball or a linkage act
+    /// together, so that their order does not matter and a symmetric scene stays symmetric.
     #[cold]
     pub(super) fn resolve_instant(&mut self, first: Event, until: f64) {
         let others = std::iter::from_fn(|| self.impacts.queue.pop(until, self.bodies));
