@@ -46,21 +46,20 @@ pub fn apply_gravity(
     workers: Res<Workers>,
     mut report: ResMut<StepReport>,
 ) {
-    let (fall, air) = (*fall, &*air);
-    let longest_hop = STEP / f64::from(TIERS[0]);
-    grid.plan_paths(
-        &mut bodies,
-        &workers,
-        #[inline(always)]
-        move |slot, body| {
+    let chord = fall.first_chords();
+    if air.is_vacuum() {
+        grid.plan_paths(
+            &mut bodies,
+            &workers,
+            #[inline(always)]
+            move |_, body| chord(body),
+        );
+    } else {
+        grid.plan_paths(&mut bodies, &workers, |slot, body| {
             air.launch(slot, body);
-            match body.state {
-                State::Free => fall.chord(body, STEP),
-                // Its contacts will probably cancel gravity. If they do not, it gets a new path.
-                _ => Chord { velocity: body.velocity, ..fall.chord(body, longest_hop) },
-            }
-        },
-    );
+            chord(body)
+        });
+    }
     report.lap(Stage::Packing);
 }
 
@@ -144,9 +143,27 @@ impl FreeFall {
             return Chord { velocity: body.velocity + self.gravity * (0.5 * duration), sag: sag(self.pull, duration) };
         }
         std::hint::cold_path();
+        self.chord_in_drag(body, duration, self.gains(duration).1)
+    }
+
+    /// The same under any drag, given the [gain](Self::gains) in distance for that duration.
+    #[inline(always)]
+    fn chord_in_drag(&self, body: &Body, duration: f64, gain: f64) -> Chord {
         Chord {
-            velocity: body.velocity + self.flight_awake(body).acceleration * (self.gains(duration).1 * duration),
+            velocity: body.velocity + (self.gravity - body.velocity * self.drag) * (gain * duration),
             sag: sag(self.pull + self.drag * body.velocity.abs().element_sum(), duration),
+        }
+    }
+
+    /// What gives each ball the chord that it starts a step on. That has no branch.
+    fn first_chords(self) -> impl Fn(&Body) -> Chord + Copy + Sync {
+        let gain = self.gains(STEP).1;
+        let longest_hop = STEP / f64::from(TIERS[0]);
+        #[inline(always)]
+        move |body| match body.state {
+            State::Free => self.chord_in_drag(body, STEP, gain),
+            // Its contacts will probably cancel gravity. If they do not, it gets a new path.
+            _ => Chord { velocity: body.velocity, ..self.chord_in_drag(body, longest_hop, gain) },
         }
     }
 

@@ -47,6 +47,16 @@ fn is_wide<S: Simd>() -> bool {
     S::f32s::LEN >= LANES
 }
 
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The eight numbers from `first` on.
 #[inline(always)]
 pub fn counting_from<S: Simd>(simd: S, first: u32) -> u32x8<S> {
@@ -66,15 +76,6 @@ pub fn write_chosen<S: Simd>(list: &mut [u32], numbers: u32x8<S>, chosen: mask32
         high.compress(in_high).store_slice(&mut list[(bits & 0xf).count_ones() as usize..][..4]);
     }
     bits.count_ones() as usize
-}
-
-/// Appends those of some numbers that are `chosen`, in the same way.
-#[inline(always)]
-pub fn append_chosen<S: Simd>(list: &mut Vec<u32>, numbers: u32x8<S>, chosen: mask32x8<S>) {
-    let before = list.len();
-    list.extend_from_slice(&[0; LANES]);
-    let count = write_chosen(&mut list[before..], numbers, chosen);
-    list.truncate(before + count);
 }
 
 /// Eight rows of four numbers. Each vector holds two: those of a lane, and of the lane four on.
@@ -133,6 +134,23 @@ pub fn gather<S: Simd>(simd: S, table: &[[f32; 4]], at: &[TableRow; LANES]) -> R
             f32x4::from_slice(simd, &numbers[low..low + 4]).combine(f32x4::from_slice(simd, &numbers[high..high + 4]));
     }
     rows
+}
+
+/// The same for rows of eight numbers: their first halves, and their second halves.
+#[inline(always)]
+pub fn gather_wide<S: Simd>(simd: S, table: &[[f32; 8]], at: &[TableRow; LANES]) -> [RowPairs<S>; 2] {
+    // Counted in pairs of numbers, a row starts where it would in a table of four.
+    let pairs = table.as_flattened().as_chunks::<2>().0;
+    let last = pairs.len().checked_sub(4).expect("a table has a row");
+    let mut halves = [[f32x8::splat(simd, 0.0); 4]; 2];
+    for lane in 0..4 {
+        let (low, high) = (at[lane].0 as usize, at[lane + 4].0 as usize);
+        assert!(low <= last && high <= last);
+        let (low, high) = (pairs[low..low + 4].as_flattened(), pairs[high..high + 4].as_flattened());
+        halves[0][lane] = f32x4::from_slice(simd, &low[..4]).combine(f32x4::from_slice(simd, &high[..4]));
+        halves[1][lane] = f32x4::from_slice(simd, &low[4..]).combine(f32x4::from_slice(simd, &high[4..]));
+    }
+    halves
 }
 
 #[inline(always)]

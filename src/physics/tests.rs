@@ -49,6 +49,20 @@ fn tiles_give_the_same_bits_as_one_queue() {
 }
 
 #[test]
+fn tiles_tell_of_the_same_impacts_as_one_queue_in_the_same_order() {
+    let elastic = Physics { floor_restitution: 1.0, wall_restitution: 1.0, ball_restitution: 1.0, ..default() };
+    let [in_tiles, in_one_queue] = [0, u64::MAX].map(|first_step| {
+        let mut app = crowd(80, 0.815, elastic);
+        let world = app.world_mut();
+        world.resource_mut::<SolverMemory>().tiling.first_step = first_step;
+        (0..10).for_each(|_| world.run_schedule(PhysicsStep));
+        assert_eq!(world.resource::<StepReport>().tiles > 0, first_step == 0);
+        world.resource_mut::<Messages<Impact>>().drain().collect::<Vec<_>>()
+    });
+    assert!(in_tiles.len() > 1000 && in_tiles == in_one_queue);
+}
+
+#[test]
 fn links_and_moving_obstacles_across_strips_give_the_same_bits_on_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let mut app = crowd(60, 0.7, Physics { ball_restitution: 0.5, friction: 0.3, ..default() });

@@ -4,6 +4,7 @@ use super::tolerances::{BALLS_PER_JOB, SPINS};
 use bevy::prelude::*;
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+use std::hint::spin_loop;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -90,6 +91,8 @@ impl Workers {
                 while !is_over() {
                     wait_until(|| rayon::yield_now() == Some(Yield::Executed) || is_over());
                 }
+                // The next step may follow at once.
+                (0..SPINS).take_while(|_| shift.load(Ordering::Relaxed) == before + 2).for_each(|_| spin_loop());
             });
         }
     }
@@ -106,7 +109,7 @@ fn wait_until(is_done: impl Fn() -> bool) {
         match is_done() {
             true => return,
             false if turn == SPINS => thread::yield_now(),
-            false => std::hint::spin_loop(),
+            false => spin_loop(),
         }
     }
 }

@@ -24,6 +24,8 @@ pub struct OwnMaterial {
     pub inertia: Option<f64>,
 }
 
+type MaterialData<'a> = (Option<&'a Restitution>, Option<&'a Friction>, Option<&'a Inertia>);
+
 /// Defines a bundle, and the query data whose items can `copy` it.
 macro_rules! copyable_bundle {
     ($(#[$doc:meta])* $Bundle:ident, $Data:ident, $Item:ident { $($field:ident: $Component:ty),* }) => {
@@ -74,10 +76,14 @@ impl From<Ball> for BallState {
 
 impl OwnMaterial {
     pub fn of(entity: EntityRef) -> Self {
+        Self::stated_by((entity.get(), entity.get(), entity.get()))
+    }
+
+    fn stated_by((restitution, friction, inertia): MaterialData) -> Self {
         Self {
-            restitution: entity.get::<Restitution>().map(|own| own.0),
-            friction: entity.get::<Friction>().map(|own| own.0),
-            inertia: entity.get::<Inertia>().map(|own| own.0),
+            restitution: restitution.map(|own| own.0),
+            friction: friction.map(|own| own.0),
+            inertia: inertia.map(|own| own.0),
         }
     }
 
@@ -110,9 +116,11 @@ impl Ball {
 }
 
 pub fn ball_state(entity: EntityRef) -> Option<Ball> {
-    let state = entity.get_components::<BallStateData>().ok()?.copy();
-    let OwnMaterial { restitution, friction, inertia } = OwnMaterial::of(entity);
-    Some(Ball {
+    Some(ball_of(entity.get_components::<BallStateData>().ok()?.copy(), OwnMaterial::of(entity)))
+}
+
+fn ball_of(state: BallState, OwnMaterial { restitution, friction, inertia }: OwnMaterial) -> Ball {
+    Ball {
         position: state.position.0,
         velocity: state.velocity.0,
         radius: state.radius.0,
@@ -123,7 +131,7 @@ pub fn ball_state(entity: EntityRef) -> Option<Ball> {
         restitution,
         friction,
         inertia,
-    })
+    }
 }
 
 pub fn set_ball(entity: &mut EntityWorldMut, ball: &Ball) {
@@ -144,9 +152,13 @@ pub fn spawn_balls<'a>(world: &mut World, balls: impl Iterator<Item = (BallId, &
 
 /// The chosen balls as they are now, in the order of their ids.
 pub fn present_balls(world: &World, is_chosen: impl Fn(BallId) -> bool) -> Vec<(BallId, Ball)> {
-    let mut query = reading::<(&BallId, Entity)>(world);
-    let chosen = query.iter(world).filter(|(id, _)| is_chosen(**id));
-    let mut balls: Vec<_> = chosen.filter_map(|(id, ball)| Some((*id, ball_state(world.entity(ball))?))).collect();
+    let mut query = reading::<(&BallId, BallStateData, MaterialData)>(world);
+    let mut balls = Vec::new();
+    query.iter(world).for_each(|(&id, state, material)| {
+        if is_chosen(id) {
+            balls.push((id, ball_of(state.copy(), OwnMaterial::stated_by(material))));
+        }
+    });
     // This sorts the ids alone, and moves each ball once.
     balls.sort_by_cached_key(|(id, _)| *id);
     balls

@@ -9,6 +9,7 @@ mod emitters;
 mod extended;
 mod format;
 mod free_space;
+mod id_index;
 mod links;
 mod named;
 mod obstacles;
@@ -36,6 +37,7 @@ pub use builtin::{BUILT_IN, GROUPS, find_built_in};
 pub use check::{PLAY_SPEED, RATE, SPECIES, TRACED, ZOOM, check_ball_count, check_fall, check_pace};
 pub use emitters::{Nozzle, Poured, pour};
 pub use format::{Ball, ClickAction, Emitter, FORMAT, Instrument, Laws, MassRule, Scatter, Scene, Span, Window};
+pub use id_index::IdIndex;
 pub use links::{LinkStates, ListedEnd, ListedKind, ListedLink, sync_links};
 pub use named::NamedList;
 pub use obstacles::{Listed, Poses, present_fixtures, present_obstacles};
@@ -50,11 +52,11 @@ pub use spawn::{NextId, add_balls, capture, change_balls, clear_balls, start, sy
 pub use style::{Counter, Style};
 pub use write::write_toml;
 
-use crate::physics::{PhysicsSet, PhysicsStep};
+use crate::physics::{Friction, Inertia, PhysicsSet, PhysicsStep, Restitution};
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.world_mut().register_bundle::<(BallState, BallHistory)>();
+    app.world_mut().register_bundle::<(BallState, BallHistory, Restitution, Friction, Inertia)>();
     app.init_resource::<Scene>()
         .init_resource::<NextId>()
         .init_resource::<Poured>()

@@ -1,9 +1,10 @@
 //! Puts a scene into the world, and reads the present state back as a scene.
 
 use super::obstacles::sync_obstacles;
-use super::{Ball, BallId, Hits, LinkStates, Poses, Poured, Scene, present_balls, set_ball, spawn_balls, sync_links};
+use super::{
+    Ball, BallId, Hits, IdIndex, LinkStates, Poses, Poured, Scene, present_balls, set_ball, spawn_balls, sync_links,
+};
 use crate::physics::{AirDensity, SolverMemory, StepReport, limits};
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use std::sync::Arc;
 
@@ -60,9 +61,9 @@ fn spawn_new_balls(world: &mut World, balls: Vec<(BallId, &Ball)>) {
 pub fn change_balls(world: &mut World, put: &[(BallId, Ball)], erased: &[BallId]) {
     let mut entities = vec![None; put.len()];
     let mut gone = Vec::new();
-    let places: HashMap<_, _> = put.iter().map(|(id, _)| *id).zip(0_usize..).collect();
+    let places = IdIndex::of(put.iter().map(|(id, _)| *id));
     for (entity, id) in world.query::<(Entity, &BallId)>().iter(world) {
-        if let Some(&place) = places.get(id) {
+        if let Some(place) = places.place_of(*id) {
             entities[place] = Some(entity);
         } else if erased.binary_search(id).is_ok() {
             gone.push(entity);

@@ -3,8 +3,7 @@
 use super::Changes;
 use crate::physics::limits::Refusal;
 use crate::physics::{BallCollisions, Radius, Velocity};
-use crate::scene::{self, BallId, Poured, Scene};
-use bevy::platform::collections::HashSet;
+use crate::scene::{self, BallId, IdIndex, Poured, Scene};
 use bevy::prelude::*;
 use std::f64::consts::PI;
 
@@ -28,10 +27,11 @@ impl Crowd {
     /// The world's balls as they would be after `changes`, at `speed_factor` times their speeds.
     pub fn after(world: &World, changes: &Changes, speed_factor: f64) -> Self {
         let mut query = scene::reading::<(&BallId, &Radius, &Velocity)>(world);
-        let replaced: HashSet<_> = changes.balls.iter().map(|(id, _)| id).chain(&changes.erased).copied().collect();
-        let stays = |id: &BallId| !replaced.contains(id);
-        let staying =
-            query.iter(world).filter(|(id, ..)| stays(id)).map(|(_, radius, velocity)| (radius.0, velocity.0));
+        let replaced = IdIndex::of(changes.balls.iter().map(|(id, _)| id).chain(&changes.erased).copied());
+        let staying = query
+            .iter(world)
+            .filter(|(id, ..)| !replaced.has(**id))
+            .map(|(_, radius, velocity)| (radius.0, velocity.0));
         let mut crowd = Self { poured: world.resource::<Poured>().clone(), ..default() };
         for (radius, velocity) in staying.chain(changes.balls.iter().map(|(_, ball)| (ball.radius, ball.velocity))) {
             crowd.count += 1.0;

@@ -1,7 +1,7 @@
 //! What the user has selected.
 
 use crate::measure::Followed;
-use crate::scene::{self, Ball, BallId, Part, PartId, Scene};
+use crate::scene::{self, Ball, BallId, IdIndex, Part, PartId, Scene};
 use bevy::prelude::*;
 
 /// Balls and parts, each in the order of their ids. After a rewind, some may not be there yet.
@@ -39,6 +39,11 @@ impl Selection {
         self.balls.binary_search(&id).is_ok()
     }
 
+    /// What answers [`Self::has_ball`] sooner, if that is asked about all the balls.
+    pub fn ball_index(&self) -> IdIndex {
+        IdIndex::of(self.balls.iter().copied())
+    }
+
     pub fn has_part(&self, id: PartId) -> bool {
         self.parts.binary_search(&id).is_ok()
     }
@@ -58,7 +63,8 @@ impl Selection {
 
     /// Its balls as they are now.
     pub fn balls(&self, world: &World) -> Vec<(BallId, Ball)> {
-        if self.balls.is_empty() { Vec::new() } else { scene::present_balls(world, |id| self.has_ball(id)) }
+        let chosen = self.ball_index();
+        if self.balls.is_empty() { Vec::new() } else { scene::present_balls(world, |id| chosen.has(id)) }
     }
 
     /// Its parts as they are now.

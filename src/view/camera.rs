@@ -24,7 +24,12 @@ pub struct RoomCamera {
 }
 
 fn surround() -> Camera {
-    Camera { clear_color: Color::srgb_u8(0x10, 0x13, 0x1c).into(), ..default() }
+    Camera { clear_color: surround_colour(&default(), &default()), ..default() }
+}
+
+fn surround_colour(decor: &Decor, look: &Look) -> ClearColorConfig {
+    let [red, green, blue, _] = decor.inks(look).surround;
+    Color::srgb_u8(red, green, blue).into()
 }
 
 impl Default for RoomCamera {
@@ -65,8 +70,7 @@ pub(super) fn paint_surround(
 ) {
     *has_taken_over |= decor.is_light || !look.border || decor.is_changed() && !decor.is_added();
     if *has_taken_over {
-        let [red, green, blue, _] = decor.inks(&look).surround;
-        cameras.iter_mut().for_each(|mut camera| camera.clear_color = Color::srgb_u8(red, green, blue).into());
+        cameras.iter_mut().for_each(|mut camera| camera.clear_color = surround_colour(&decor, &look));
     }
 }
 

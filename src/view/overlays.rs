@@ -33,9 +33,11 @@ pub fn draw_overlays(
         }
     }
     if look.centre_of_mass && !balls.is_empty() {
-        let add =
-            |(moment, total): (DVec2, f64), ball: Ball| (moment + centre(ball).as_dvec2() * ball.4.0, total + ball.4.0);
-        let (moment, mass) = balls.iter().fold((DVec2::ZERO, 0.0), add);
+        let (mut moment, mut mass) = (DVec2::ZERO, 0.0);
+        for ball @ (.., &Mass(own_mass), _) in &balls {
+            moment += centre(ball).as_dvec2() * own_mass;
+            mass += own_mass;
+        }
         let (middle, size) = ((moment / mass).as_vec2(), 0.008 * room.size().max_element() as f32);
         shapes.extend(
             [Vec2::ONE, Vec2::ONE.perp()]

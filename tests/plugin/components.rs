@@ -101,3 +101,16 @@ fn a_ball_falls_when_the_obstacle_under_it_is_despawned() {
     lab.run(0.5);
     assert_near(lab.ball(0).position.y, 5.25 - G / 8.0, 1e-5);
 }
+
+#[test]
+fn bevy_sees_that_a_step_has_changed_every_ball_s_motion_and_not_its_size() {
+    let mut lab = Lab::lattice(2500, 50, 0.815, 5.0, laws(G, 0.8, 0.1));
+    lab.world().insert_resource(Workers::new(2));
+    lab.world().clear_trackers();
+    let world = lab.world();
+    let mut moved = world.query_filtered::<(), (Changed<Position>, Changed<Velocity>, Changed<Spin>, Changed<Load>)>();
+    assert_eq!(moved.iter(world).count(), 0);
+    world.run_schedule(PhysicsStep);
+    assert_eq!(moved.iter(world).count(), 2500);
+    assert_eq!(world.query_filtered::<(), Or<(Changed<Radius>, Changed<Mass>)>>().iter(world).count(), 0);
+}

@@ -8,8 +8,8 @@
 
 use super::box_grid::{Bounds, BoxGrid, Cells};
 use super::path::{Frame, Path, Tube};
+use super::paths::Paths;
 use crate::physics::gravity::Chord;
-use crate::physics::lanes::LANES;
 use crate::physics::packing::{Bodies, Body, State};
 use crate::physics::tolerances::OUTLIER_SPARE;
 use crate::physics::{STEP, Workers};
@@ -25,10 +25,7 @@ pub struct Grid {
     pub(super) reach: f64,
     /// The first slot of each cell, and then the number of slots, padded so that any cell can start a full vector.
     pub(super) starts: Vec<u32>,
-    /// Each row's place in its cell, while they are sorted.
-    pub(super) ranks: Vec<u32>,
-    /// Paths as columns (x, y, vx, vy, radius), padded with NaN so that any slot can start a full vector.
-    pub(super) paths: [Vec<f32>; 5],
+    pub(super) paths: Paths,
     pub(super) listed: Vec<Listing>,
     /// The farthest that a path in the second grid goes from the middle of its cell, m.
     pub(super) farthest: f64,
@@ -42,8 +39,8 @@ pub struct Grid {
 pub(super) struct Listing {
     centre: Vec2,
     half_side: f32,
-    /// With [`IN_SECOND_GRID`] added if that lists it.
-    cell: u32,
+    /// With [`IN_SECOND_GRID`] added if that lists it, which puts it past every cell.
+    pub(super) cell: u32,
 }
 
 const IN_SECOND_GRID: u32 = 1 << 31;
@@ -66,8 +63,10 @@ impl PathJob<'_> {
         let (x, y, vx, vy) = (&mut x[..count], &mut y[..count], &mut vx[..count], &mut vy[..count]);
         let (radius, listed) = (&mut radius[..count], &mut listed[..count]);
         let half_side = Grid::usual_half_side(reach);
-        let mut has_outliers = false;
-        for (i, body) in bodies.iter_mut().enumerate() {
+        let mut all_cells = 0;
+        // It has no branch, so that the compiler can take several balls at once.
+        for i in 0..count {
+            let body = &mut bodies[i];
             let home = frame.home(body.position, body.velocity);
             let chord = launch(first as usize + i, body);
             let path = frame.path(body, 0.0, chord, body.state != State::Free);
@@ -76,19 +75,18 @@ impl PathJob<'_> {
             let is_outlier = path.bounds(0.0).extent_from(centre) > half_side.into();
             let cell = cells.index(home) as u32 | if is_outlier { IN_SECOND_GRID } else { 0 };
             listed[i] = Listing { centre: centre.as_vec2(), half_side, cell };
-            has_outliers |= is_outlier;
+            all_cells |= cell;
         }
-        if has_outliers {
-            outliers.extend((first..).zip(listed).filter(|(_, one)| one.only_cell().is_none()).map(|(slot, _)| slot));
+        if all_cells >= IN_SECOND_GRID {
+            outliers.extend((first..).zip(listed).filter(|(_, one)| one.is_in_second_grid()).map(|(slot, _)| slot));
         }
     }
 }
 
 impl Listing {
-    /// Its cell, unless it is in the second grid too.
     #[inline(always)]
-    pub(super) fn only_cell(&self) -> Option<usize> {
-        (self.cell < IN_SECOND_GRID).then_some(self.cell as usize)
+    fn is_in_second_grid(&self) -> bool {
+        self.cell >= IN_SECOND_GRID
     }
 
     #[inline]
@@ -110,13 +108,10 @@ impl Grid {
         let in_cells = self.balls_in_cells() as u32;
         let Self { frame, cells, reach, .. } = *self;
         self.listed.resize(count, default());
-        for column in &mut self.paths {
-            column.resize(count + LANES, 0.0);
-            column[count..].fill(f32::NAN);
-        }
+        self.paths.resize(count, kept);
         let mut outliers = vec![Vec::new(); bodies.strips().count];
         let mut listed = &mut self.listed[kept..];
-        let mut columns = self.paths.each_mut().map(|column| &mut column[kept..]);
+        let mut columns = self.paths.columns_mut().map(|column| &mut column[kept..]);
         let jobs = bodies.active().zip(&mut outliers).map(|((first, bodies), outliers)| PathJob {
             first,
             paths: columns.each_mut().map(|column| column.split_off_mut(..bodies.len()).unwrap_or_default()),
@@ -139,15 +134,19 @@ impl Grid {
         }
     }
 
-    /// Gives a ball a new path from its own time on.
+    /// Plans a ball's path from its own time on, and makes sure that searches will look where that goes.
     #[inline(always)]
-    pub fn replan(&mut self, slot: u32, body: &Body, chord: Chord, is_jostled: bool) -> Path {
+    pub fn plan(&mut self, slot: u32, body: &Body, chord: Chord, is_jostled: bool) -> Path {
         let path = self.frame.path(body, body.time, chord, is_jostled);
-        for (column, number) in self.paths.iter_mut().zip(path.columns()) {
-            column[slot as usize] = number;
-        }
         self.list(slot, path.bounds(body.time));
         path
+    }
+
+    /// Lets searches find a ball on the path that was [planned](Self::plan) for it. Its own search should come
+    /// first: reading a vector that has just been written to stalls the processor.
+    #[inline(always)]
+    pub fn set_path(&mut self, slot: u32, path: &Path) {
+        self.paths.set(slot, path);
     }
 
     /// Makes sure that a search finds a ball anywhere within `bounds`.
@@ -185,7 +184,7 @@ impl Grid {
 
     #[inline]
     pub(super) fn is_in_second_grid(&self, slot: u32) -> bool {
-        self.listed[slot as usize].only_cell().is_none()
+        self.listed[slot as usize].is_in_second_grid()
     }
 
     pub(super) fn outliers_among(&self, slots: Range<u32>) -> &[u32] {
@@ -214,16 +213,7 @@ impl Grid {
 
     #[inline(always)]
     pub fn path(&self, slot: u32) -> Path {
-        let ([x, y, vx, vy, radius], i) = (self.columns(), slot as usize);
-        let (start, velocity) = (Vec2::new(x[i], y[i]), Vec2::new(vx[i], vy[i]));
-        Path { start: start.as_dvec2(), velocity: velocity.as_dvec2(), radius: radius[i].into() }
-    }
-
-    /// The columns of paths, cut to one length so that one bounds check serves all five.
-    #[inline(always)]
-    pub(super) fn columns(&self) -> [&[f32]; 5] {
-        let [x, y, vx, vy, radius] = &self.paths;
-        [x, &y[..x.len()], &vx[..x.len()], &vy[..x.len()], &radius[..x.len()]]
+        self.paths.get(slot)
     }
 
     /// A path's tube in the room's frame, from `time` on.
@@ -238,7 +228,7 @@ impl Grid {
     /// `count` slots, which it counts from `first`.
     #[inline(always)]
     pub fn is_on_path_at(&self, first: usize, count: usize, time: f64) -> impl Fn(u32, DVec2, f64) -> bool {
-        let [x, y, vx, vy, tube_radius] = &self.paths;
+        let [x, y, vx, vy, tube_radius] = self.paths.columns();
         let (x, y, tube_radius) = (&x[first..][..count], &y[first..][..count], &tube_radius[first..][..count]);
         let (vx, vy) = (&vx[first..][..count], &vy[first..][..count]);
         let origin = self.frame.origin + self.frame.velocity * time;

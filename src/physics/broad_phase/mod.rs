@@ -6,6 +6,7 @@ mod layout;
 mod part;
 mod path;
 mod path_lanes;
+mod paths;
 mod pick;
 mod search;
 mod sort;
@@ -15,7 +16,7 @@ mod tests;
 
 pub use box_grid::{Bounds, BoxGrid, Cells, drop_repeats};
 pub use grid::Grid;
-pub use path::Tube;
+pub use path::{Path, Tube};
 pub use pick::Picked;
 
 use super::packing::Bodies;

@@ -1,7 +1,6 @@
 //! A run of the grid's cells as a grid of its own, for a thread to work on alone.
 
 use super::grid::Grid;
-use crate::physics::lanes::LANES;
 use std::ops::Range;
 
 impl Grid {
@@ -56,9 +55,8 @@ impl Grid {
         self.starts.clear();
         self.starts.extend(whole.starts[cells].iter().map(|start| start - slots.start));
         self.starts.resize(self.cells.count() + 1, slots.len() as u32);
-        for (column, source) in self.paths.iter_mut().zip(&whole.paths) {
-            source[first..end + LANES].clone_into(column);
-        }
+        self.paths.resize(slots.len(), 0);
+        self.paths.copy_from(&whole.paths, first..end);
         whole.listed[first..end].clone_into(&mut self.listed);
         self.second.reset(whole.second.cells.part(&(0..slots.len() / 2)), whole.second.margin);
         for &slot in whole.outliers_among(slots.clone()) {

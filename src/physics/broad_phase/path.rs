@@ -3,6 +3,7 @@
 use super::box_grid::Bounds;
 use crate::physics::STEP;
 use crate::physics::gravity::Chord;
+use crate::physics::lanes::lesser;
 use crate::physics::packing::Body;
 use crate::physics::tolerances::{F32_ERROR, FREE_MARGIN, JOSTLED_MARGIN, RESTING_GAP};
 use bevy::math::DVec2;
@@ -33,6 +34,13 @@ pub struct Path {
 }
 
 impl Tube {
+    /// Whether it is within the box between two corners, and touches no side.
+    #[inline(always)]
+    pub fn is_between(&self, [low, high]: [DVec2; 2]) -> bool {
+        let clearance = (self.from.min(self.to) - low).min(high - self.from.max(self.to));
+        clearance.min_element() > self.radius
+    }
+
     #[inline(always)]
     pub fn bounds(&self) -> Bounds {
         Bounds::swept(self.from, self.to, self.radius)
@@ -63,7 +71,7 @@ impl Frame {
 pub fn margin(radius: f64, velocity: DVec2, is_jostled: bool) -> f64 {
     if is_jostled {
         let travel = STEP * velocity.abs().max_element();
-        (RESTING_GAP * radius + JOSTLED_MARGIN * travel).min(JOSTLED_MARGIN * radius)
+        lesser(RESTING_GAP * radius + JOSTLED_MARGIN * travel, JOSTLED_MARGIN * radius)
     } else {
         FREE_MARGIN * radius
     }

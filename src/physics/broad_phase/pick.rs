@@ -2,8 +2,9 @@
 
 use super::box_grid::Bounds;
 use super::grid::Grid;
+use super::path_lanes::come_before;
 use crate::physics::STEP;
-use crate::physics::lanes::{LANES, append_chosen, counting_from};
+use crate::physics::lanes::{LANES, bits, counting_from};
 use crate::physics::tolerances::F32_ERROR;
 use bevy::math::DVec2;
 use fearless_simd::{Level, dispatch, f32x8, mask32x8, prelude::*};
@@ -31,7 +32,7 @@ impl Grid {
             Picked::Leaving(low, high) => (low, high, 1.0),
             Picked::Entering(bounds) => (bounds.min(), bounds.max(), -1.0),
         };
-        let columns = self.columns();
+        let columns = self.paths.columns();
         let drift = self.frame.velocity.as_vec2();
         let half_step = STEP as f32 / 2.0;
         let sides = [low, high].map(|corner| (corner - self.frame.origin).as_vec2());
@@ -39,7 +40,7 @@ impl Grid {
             sides[0] + sides[0].abs() * (edge * F32_ERROR as f32),
             sides[1] - sides[1].abs() * (edge * F32_ERROR as f32),
         ];
-        let mut found = Vec::with_capacity(slots.len() + LANES);
+        let mut found = Vec::new();
         for first in slots.clone().step_by(LANES) {
             let lanes = first as usize..first as usize + LANES;
             let mut past = mask32x8::splat(simd, false);
@@ -49,8 +50,8 @@ impl Grid {
                 let half = (travel.abs() + f32x8::from_slice(simd, &columns[4][lanes.clone()])) * (edge * 1.001);
                 past |= (middle - half).simd_le(sides[0][axis]) | (middle + half).simd_ge(sides[1][axis]);
             }
-            let own = counting_from(simd, first);
-            append_chosen(&mut found, own, (if edge > 0.0 { past } else { !past }) & own.simd_lt(slots.end));
+            let chosen = (if edge > 0.0 { past } else { !past }) & come_before(counting_from(simd, first), slots.end);
+            bits(chosen.to_bitmask() as u32).for_each(|lane| found.push(first + lane as u32));
         }
         found
     }

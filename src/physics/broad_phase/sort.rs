@@ -35,26 +35,26 @@ impl Grid {
             });
         }
 
-        // Only the counting takes one thread.
-        let Self { starts, ranks, .. } = self;
+        // A counting sort, on one thread. The entry after a cell's first holds its next free slot, and so ends
+        // as the start of the following cell.
+        let starts = &mut self.starts;
         starts.clear();
         starts.resize(cells.count() + 1 + LANES, 0);
-        ranks.resize(slots.len(), 0);
-        for (&cell, rank) in slots.iter().zip(&mut *ranks) {
-            if let Some(count) = starts.get_mut(cell as usize) {
-                *rank = *count;
+        let counts = &mut starts[1..];
+        for &cell in &*slots {
+            if let Some(count) = counts.get_mut(cell as usize) {
                 *count += 1;
             }
         }
         let mut total = 0;
-        for start in &mut *starts {
-            total += std::mem::replace(start, total);
+        for count in &mut *counts {
+            total += std::mem::replace(count, total);
         }
-        workers.for_each(slots.chunks_mut(BALLS_PER_JOB).zip(ranks.chunks(BALLS_PER_JOB)), |(slots, ranks)| {
-            for (slot, rank) in slots.iter_mut().zip(ranks) {
-                *slot = starts.get(*slot as usize).map_or(NONE, |start| start + rank);
+        for entry in slots {
+            if let Some(next_slot) = counts.get_mut(*entry as usize) {
+                *entry = std::mem::replace(next_slot, *next_slot + 1);
             }
-        });
+        }
     }
 }
 

@@ -10,33 +10,29 @@ use crate::physics::lanes::{LANES, counting_from, write_chosen};
 use fearless_simd::{mask32x8, prelude::*, u32x8};
 use std::ops::Range;
 
-/// The pairs that are collected before they are appended. A call to grow a list would spill the registers.
-const HELD: usize = 512;
+/// The tests that are noted before their pairs are listed. A call to grow a list would spill the registers.
+const NOTED: usize = 64;
 
-struct HeldPairs {
-    /// The first slot of each, and how far on its second is.
-    firsts: [u32; HELD + LANES],
-    shifts: [u32; HELD + LANES],
-    count: usize,
+/// A test of eight slots that has found pairs.
+#[derive(Clone, Copy, Default)]
+struct Success {
+    first: u32,
+    /// How far on their partners are.
+    shift: u32,
+    /// A bit for each slot that meets its partner.
+    lanes: u32,
 }
 
-impl HeldPairs {
-    #[inline(always)]
-    fn is_full(&self) -> bool {
-        self.count >= HELD
+#[inline(always)]
+fn list_pairs<S: Simd>(simd: S, successes: &[Success], pairs: &mut Vec<Pair>) {
+    let (mut firsts, mut shifts) = ([0; NOTED * LANES], [0; NOTED * LANES]);
+    let mut count = 0;
+    for &Success { first, shift, lanes } in successes {
+        shifts[count..][..LANES].fill(shift);
+        let chosen = mask32x8::from_bitmask(simd, lanes.into());
+        count += write_chosen(&mut firsts[count..], counting_from(simd, first), chosen);
     }
-
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, slots: u32x8<S>, shift: u32, chosen: mask32x8<S>) {
-        self.shifts[self.count..][..LANES].fill(shift);
-        self.count += write_chosen(&mut self.firsts[self.count..], slots, chosen);
-    }
-
-    #[inline(always)]
-    fn move_to(&mut self, pairs: &mut Vec<Pair>) {
-        let held = self.firsts.iter().zip(&self.shifts).take(std::mem::take(&mut self.count));
-        pairs.extend(held.map(|(&a, shift)| Pair { a, b: a + shift }));
-    }
+    pairs.extend(firsts.iter().zip(&shifts).take(count).map(|(&a, shift)| Pair { a, b: a + shift }));
 }
 
 impl Grid {
@@ -55,25 +51,29 @@ impl Grid {
             pairs.extend(found.drain(..).filter(|&b| b > a).map(|b| Pair { a, b }));
         }
 
-        let columns = self.columns();
-        let mut held = HeldPairs { firsts: [0; _], shifts: [0; _], count: 0 };
+        let columns = self.paths.columns();
+        let mut successes = [Success::default(); NOTED];
+        let mut count = 0;
         for first in (start..end).step_by(LANES) {
             let [above, beside] = self.shifts_to_neighbours(simd, first..end.min(first + LANES as u32));
             // One loop takes both ranges, because leaving a loop costs a mispredicted branch.
             let mut shift = if above.is_empty() { beside.start } else { above.start };
             while shift < beside.end {
-                let own_slots = counting_from(simd, first);
-                let (own, is_own) = (PathLanes::load(simd, columns, first), come_before(own_slots, end));
-                while shift < beside.end && !held.is_full() {
-                    held.add(own_slots, shift, own.meet(PathLanes::load(simd, columns, first + shift), 0.0) & is_own);
+                let (own, is_own) =
+                    (PathLanes::load(simd, columns, first), come_before(counting_from(simd, first), end));
+                while shift < beside.end && count < NOTED {
+                    let meets = own.meet(PathLanes::load(simd, columns, first + shift), 0.0) & is_own;
+                    // Each test is written down, and kept only if it is a success: that needs no branch.
+                    successes[count] = Success { first, shift, lanes: meets.to_bitmask() as u32 };
+                    count += usize::from(successes[count].lanes != 0);
                     shift = std::hint::select_unpredictable(shift + 1 == above.end, beside.start, shift + 1);
                 }
-                if held.is_full() {
-                    held.move_to(pairs);
+                if count == NOTED {
+                    list_pairs(simd, &successes[..std::mem::take(&mut count)], pairs);
                 }
             }
         }
-        held.move_to(pairs);
+        list_pairs(simd, &successes[..count], pairs);
     }
 
     /// How far after some `slots` their later neighbours may lie. Those are at most a cell away, so in two

@@ -97,7 +97,7 @@ fn it_finds_the_pairs_of_supported_sleeping_and_parked_balls_at_any_time_in_a_st
         let mut grid = world.resource_mut::<Grid>();
         let (slot, time) = (rng.random_range(0..all.len()), rng.random_range(0.0..STEP));
         let knocked = Body { time, velocity: DVec2::new(rng.random_range(-200.0..200.0), -100.0), ..all[slot] };
-        let path = grid.replan(slot as u32, &knocked, Chord { velocity: knocked.velocity, sag: 0.0 }, false);
+        let path = grid.plan(slot as u32, &knocked, Chord { velocity: knocked.velocity, sag: 0.0 }, false);
         let mut found = Vec::new();
         dispatch!(fearless_simd::Level::new(), simd => grid.search(simd, [slot as u32; 2], &path, time, &mut found));
         let way = Segment::new(knocked.position, knocked.position + knocked.velocity * (STEP - time));

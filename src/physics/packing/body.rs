@@ -11,6 +11,8 @@ pub const NONE: u32 = u32::MAX;
 
 /// One ball during a step. Each has its own clock, so an impact touches only the two balls in it.
 #[derive(Clone, Copy, Debug)]
+// It then lies in two cache lines, and never in three.
+#[repr(align(32))]
 pub struct Body {
     pub position: DVec2,
     pub velocity: DVec2,

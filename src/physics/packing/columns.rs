@@ -1,6 +1,7 @@
 //! The one list of the components that a step reads and writes, seen as columns of Bevy's tables.
 
 use crate::physics::{BallMemory, Load, Mass, Position, Radius, Spin, Track, Velocity};
+use bevy::ecs::change_detection::{ContiguousMut, MaybeLocation, Tick};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
@@ -25,6 +26,13 @@ macro_rules! ball_columns {
         /// Some rows of a table, to write.
         pub struct Rows<'a> {
             $(pub $written: &'a mut [$Written],)*
+            /// When each of those was last changed.
+            ticks: Ticks<'a>,
+        }
+
+        struct Ticks<'a> {
+            $($written: &'a mut [Tick],)*
+            now: Tick,
         }
 
         pub fn tables<'a>(balls: &'a Balls) -> Vec<Table<'a>> {
@@ -34,10 +42,14 @@ macro_rules! ball_columns {
                 .collect()
         }
 
-        /// Hands `write` all rows of each table in turn.
+        /// Hands `write` all rows of each table in turn. It must [mark](Rows::mark_as_changed) them.
         pub fn write_tables(balls: &mut Balls, mut write: impl FnMut(Rows)) {
-            for mut table in balls.contiguous_iter_mut().expect(IN_TABLES) {
-                write(Rows { $($written: &mut table.$written,)* });
+            for table in balls.contiguous_iter_mut().expect(IN_TABLES) {
+                let now = table.position.this_run_tick();
+                $(let mut $written = ContiguousMut::bypass_change_detection_split(table.$written);)*
+                $($written.1.changed_by_mut().zip(MaybeLocation::caller()).map(|(all, here)| all.fill(here));)*
+                let ticks = Ticks { $($written: $written.1.changed_mut(),)* now };
+                write(Rows { $($written: $written.0,)* ticks });
             }
         }
 
@@ -57,7 +69,14 @@ macro_rules! ball_columns {
             /// Takes off the first `count` rows.
             #[inline(always)]
             pub fn take(&mut self, count: usize) -> Self {
-                Self { $($written: self.$written.split_off_mut(..count).expect("the rows were counted"),)* }
+                let Ticks { $($written,)* now } = &mut self.ticks;
+                let ticks = Ticks { $($written: $written.split_off_mut(..count).expect(COUNTED),)* now: *now };
+                Self { $($written: self.$written.split_off_mut(..count).expect(COUNTED),)* ticks }
+            }
+
+            /// Tells Bevy that these rows are written. Bevy would mark a whole table at once, on one thread.
+            pub fn mark_as_changed(&mut self) {
+                $(self.ticks.$written.fill(self.ticks.now);)*
             }
         }
     };
@@ -68,6 +87,7 @@ ball_columns! {
     written: { position: Position, velocity: Velocity, spin: Spin, memory: BallMemory, track: Track, load: Load }
 }
 
+const COUNTED: &str = "the rows were counted";
 const IN_TABLES: &str = "ball components are stored in tables";
 
 /// All systems of a step use this one query, so they see the balls in one order.

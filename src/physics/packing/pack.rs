@@ -3,11 +3,14 @@
 use super::columns::{Balls, tables, take_entries};
 use super::parking::digest;
 use super::{Bodies, Body, NONE, State, Table};
+use crate::physics::lanes::{LANES, counting_from, write_chosen};
 use crate::physics::materials::Materials;
 use crate::physics::surfaces::Surfaces;
 use crate::physics::tolerances::BALLS_PER_JOB;
 use crate::physics::{Physics, Room, SolverMemory, Workers};
 use bevy::prelude::*;
+use fearless_simd::{dispatch, prelude::*, u32x8};
+use std::ops::Range;
 
 /// The sleepers among some balls.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +60,9 @@ pub fn pack_balls(
     let mut censuses = vec![Census::default(); threads];
     let jobs = (*kept..).step_by(share).zip(all[*kept..].chunks_mut(share)).zip(&mut censuses);
     workers.for_each(jobs, |((first, bodies), census)| {
-        *census = pack_slots(&tables, slots, first as u32, bodies, memory.slots, &materials);
+        *census = dispatch!(workers.simd, simd => {
+            pack_slots(simd, &tables, slots, first as u32, bodies, memory.slots, &materials)
+        });
     });
 
     let asleep = *kept + censuses.iter().map(|census| census.asleep).sum::<usize>();
@@ -72,7 +77,9 @@ pub fn pack_balls(
 }
 
 /// Fills `bodies`, which are the slots from `first` on. The last step had `slots_before` slots.
-fn pack_slots(
+#[inline(always)]
+fn pack_slots<S: Simd>(
+    simd: S,
     tables: &[Table],
     mut slots: &[u32],
     first: u32,
@@ -81,25 +88,14 @@ fn pack_slots(
     materials: &Materials,
 ) -> Census {
     let mut census = Census::default();
-    let mut picked = [0_u16; BALLS_PER_JOB];
-    let own = bodies.len() as u32;
-    let is_own = |slot: &u32| slot.wrapping_sub(first) < own;
+    let mut picked = [0; BALLS_PER_JOB + LANES];
     for table in tables {
         let table_slots = take_entries(&mut slots, table.len());
         for (start, slots) in (0..).step_by(BALLS_PER_JOB).zip(table_slots.chunks(BALLS_PER_JOB)) {
-            // In a tidy table most jobs lie wholly with one thread.
-            let count = slots.iter().map(|slot| u32::from(is_own(slot))).sum::<u32>() as usize;
-            if count == 0 {
-                continue;
-            }
-            // Picking the rows first, without a branch, saves a wrong guess at every other one.
-            let mut next = 0;
-            for (row, slot) in (0..).zip(slots) {
-                picked[next % BALLS_PER_JOB] = row;
-                next += usize::from(is_own(slot));
-            }
+            // Picking the rows first saves a wrong guess at every other one.
+            let count = pick_rows(simd, slots, first..first + bodies.len() as u32, &mut picked);
             let rows = table.part(start, slots.len());
-            for row in picked[..count].iter().map(|&row| usize::from(row)) {
+            for row in picked[..count].iter().map(|&row| row as usize) {
                 let body = &mut bodies[(slots[row] - first) as usize];
                 *body = rows.body(row);
                 if body.is_asleep() {
@@ -116,4 +112,18 @@ fn pack_slots(
         }
     }
     census
+}
+
+/// Writes the rows whose `slots` are `wanted` to the start of `picked`, and returns their count.
+#[inline(always)]
+fn pick_rows<S: Simd>(simd: S, slots: &[u32], wanted: Range<u32>, picked: &mut [u32]) -> usize {
+    let (whole, rest) = slots.as_chunks::<LANES>();
+    let mut last = [NONE; LANES];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut count = 0;
+    for (first, slots) in (0..).step_by(LANES).zip(whole.iter().chain([&last])) {
+        let is_wanted = (u32x8::load_array_ref(simd, slots) - wanted.start).simd_lt(wanted.end - wanted.start);
+        count += write_chosen(&mut picked[count..], counting_from(simd, first), is_wanted);
+    }
+    count
 }

@@ -8,6 +8,7 @@ use crate::physics::solver::Islands;
 use crate::physics::tolerances::BALLS_PER_JOB;
 use crate::physics::{BallMemory, STEP, SolverMemory, Spin, Track, Workers};
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 use std::f32::consts::TAU;
 
 pub fn unpack_balls(
@@ -21,11 +22,15 @@ pub fn unpack_balls(
     write_tables(&mut balls, |mut rows| {
         let table_slots = take_entries(&mut slots, rows.position.len());
         let jobs = table_slots.chunks(BALLS_PER_JOB).map(|slots| (slots, rows.take(slots.len())));
-        workers.for_each(jobs, |(slots, rows)| unpack_rows(rows, slots, &bodies, &memory.islands, &materials));
+        workers.for_each(jobs, |(slots, rows)| {
+            dispatch!(workers.simd, _simd => unpack_rows(rows, slots, &bodies, &memory.islands, &materials));
+        });
     });
 }
 
+#[inline(always)]
 fn unpack_rows(mut rows: Rows, slots: &[u32], bodies: &Bodies, islands: &Islands, materials: &Materials) {
+    rows.mark_as_changed();
     // Being of one known length, the columns need no bounds checks.
     let rows = rows.take(slots.len());
     let (all, kept) = (&bodies.all[..], bodies.kept);
@@ -38,22 +43,24 @@ fn unpack_rows(mut rows: Rows, slots: &[u32], bodies: &Bodies, islands: &Islands
         rows.position[row].0 = body.position;
         rows.velocity[row].0 = body.velocity;
         turn(body, &mut rows.spin[row], &mut rows.track[row]);
-        // A sleeper keeps the load that it fell asleep under.
-        if !(body.is_asleep() && rows.memory[row].is_asleep()) {
-            rows.load[row].0 = islands.load_on(slot);
-        }
         let Body { hits, state, island_size, tier, mass_scale, .. } = *body;
         let awake = BallMemory { index: slot, digest: 0, hits, state, island_size, tier, mass_scale };
-        rows.memory[row] = match body.is_asleep() {
-            true => BallMemory { index: body.previous, digest: digest(body, materials) as u32, ..awake },
-            false => awake,
-        };
+        if !body.is_asleep() {
+            rows.load[row].0 = islands.load_on(slot);
+            rows.memory[row] = awake;
+            continue;
+        }
+        // A sleeper keeps the load that it fell asleep under.
+        if !rows.memory[row].is_asleep() {
+            rows.load[row].0 = islands.load_on(slot);
+        }
+        rows.memory[row] = BallMemory { index: body.previous, digest: digest(body, materials) as u32, ..awake };
     }
 }
 
 #[inline(always)]
 fn turn(body: &Body, spin: &mut Spin, track: &mut Track) {
-    if body.rim_speed == 0.0 && spin.0 == 0.0 {
+    if body.rim_speed.abs() + spin.0.abs() == 0.0 {
         return;
     }
     // Dividing back would round a spin that nothing has touched.

@@ -26,7 +26,7 @@ pub fn choose_legs(
     if progress >= 1.0 {
         return;
     }
-    let impacts = &impacts.log;
+    let impacts: Vec<_> = impacts.log.in_time_order().collect();
     let (past, coming) =
         impacts.split_at(impacts.partition_point(|impact| impact.time <= step_start + progress * STEP));
     // The nearest impact on each side is the last to write.

@@ -11,7 +11,7 @@ pub fn trigger_hits(world: &mut World) {
     };
     let is_observed =
         |hit: &Hit| !observers.global_observers().is_empty() || observers.entity_observers().contains_key(&hit.entity);
-    let hits = world.resource::<Impacts>().log.iter().flat_map(|&impact| {
+    let hits = world.resource::<Impacts>().log.in_time_order().flat_map(|&impact| {
         let other = match impact.other {
             Struck::Ball(ball) => Some(ball),
             Struck::Surface(_, obstacle) => obstacle,

@@ -54,7 +54,7 @@ pub fn update_sensors(
         return;
     }
     let mut bends = EntityHashMap::<Vec<DVec2>>::default();
-    for impact in &impacts.log {
+    for impact in impacts.log.in_time_order() {
         for (ball, outwards) in impact.balls() {
             let radius = balls.get(ball).map_or(0.0, |(_, _, radius, _)| radius.0);
             bends.entry(ball).or_default().push(impact.point + outwards * radius);

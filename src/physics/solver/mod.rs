@@ -56,6 +56,8 @@ pub struct SettingParam<'w> {
 struct Resolver<'a> {
     setting: Setting<'a>,
     bodies: &'a mut [Body],
+    /// In a tile, `bodies` are copies of these.
+    originals: impacts::Originals<'a>,
     grid: &'a mut Grid,
     impacts: &'a mut Impacts,
     contacts: &'a mut Contacts,
@@ -93,6 +95,7 @@ pub fn resolve_collisions(
     let mut resolver = Resolver {
         setting,
         bodies: &mut bodies.all,
+        originals: default(),
         grid: &mut grid,
         impacts: &mut impacts,
         contacts: &mut contacts,
@@ -109,7 +112,8 @@ pub fn resolve_collisions(
 
     report.tiles = resolver.try_tiles(&findings, tiling, *steps);
     if report.tiles == 0 {
-        resolver.impacts.queue.refill(resolver.bodies.len(), findings.events());
+        resolver.impacts.queue.reset(resolver.bodies.len());
+        findings.events().for_each(|event| resolver.impacts.queue.push(event));
         resolver.take_impacts();
         while resolver.contacts.has_kicks_left() {
             report.lap(Stage::Impacts);
@@ -127,10 +131,10 @@ pub fn resolve_collisions(
     if islands.sleepers.count() < sleepers {
         bodies.unpark();
     }
-    report.impacts = impacts.log.len();
+    report.impacts = impacts.log.count();
     report.wall_impulse = impacts.wall_impulse;
     report.work = impacts.work + contacts.work();
-    messages.write_batch(impacts.log.iter().copied());
+    messages.write_batch(impacts.log.in_time_order().copied());
     report.lap(Stage::Impacts);
 }
 

@@ -44,6 +44,8 @@ pub struct Surfaces {
     first_moving: usize,
     /// The room, unless it has no walls.
     room: Option<Room>,
+    /// The corners of a box with no surface in it: the room if that has no obstacles, and otherwise a point.
+    open_space: [DVec2; 2],
     /// What the fixed surfaces were made from.
     fixed: Vec<Fixture>,
     staircases: Staircases,
@@ -98,12 +100,17 @@ impl Surfaces {
     /// Appends the keys of all surfaces that a ball in `tube` can touch.
     #[inline(always)]
     pub fn near(&self, tube: Tube, found: &mut Vec<u32>) {
-        self.walls_near(tube, found);
-        if self.all.len() > walls::SIDES {
-            self.stairs_near(tube, found);
-            self.obstacle_index.near(&self.all, tube, found);
-            self.moving_index.near(&self.all, tube, found);
+        if !tube.is_between(self.open_space) {
+            self.search(tube, found);
         }
+    }
+
+    #[inline(never)]
+    fn search(&self, tube: Tube, found: &mut Vec<u32>) {
+        self.walls_near(tube, found);
+        self.stairs_near(tube, found);
+        self.obstacle_index.near(&self.all, tube, found);
+        self.moving_index.near(&self.all, tube, found);
     }
 
     /// If a ball's centre is within a solid when the step ends: the nearest place outside.
@@ -218,5 +225,7 @@ pub fn update_surfaces(
         surfaces.set_movers(movers);
     }
     surfaces.place_movers(&poses);
+    let has_obstacles = surfaces.all.len() > walls::SIDES;
+    surfaces.open_space = if has_obstacles { default() } else { walls::corners(surfaces.room.as_ref()) };
     report.lap(Stage::Surfaces);
 }

@@ -29,6 +29,12 @@ pub fn sides(room: &Room, physics: &Physics) -> [Surface; SIDES] {
     ]
 }
 
+/// The lower left and the upper right corner of the space within the sides.
+pub fn corners(room: Option<&Room>) -> [DVec2; 2] {
+    let of_room = |room: &Room| [DVec2::ZERO, DVec2::new(room.width, room.headroom())];
+    room.map_or([DVec2::NEG_INFINITY, DVec2::INFINITY], of_room)
+}
+
 /// Schedules each ball's bounce off a side of the room, or rests it there.
 pub fn bounce_off_walls_and_floor(surfaces: Res<Surfaces>, mut narrow_phase: NarrowPhase) {
     let Some(room) = &surfaces.room else { return };

@@ -51,9 +51,8 @@ impl Chosen {
         let mut balls = Vec::new();
         if !selection.ball_ids().is_empty() {
             let mut all = scene::reading::<(&BallId, &Position, &Spin, &Track, &Radius, &Velocity)>(world);
-            for (_, position, spin, track, radius, velocity) in
-                all.iter(world).filter(|(id, ..)| selection.has_ball(**id))
-            {
+            let chosen = selection.ball_index();
+            for (_, position, spin, track, radius, velocity) in all.iter(world).filter(|(id, ..)| chosen.has(**id)) {
                 let centre =
                     if progress < 1.0 { track.shown(position, spin, progress).0.as_dvec2() } else { position.0 };
                 balls.push((centre, radius.0, velocity.0));

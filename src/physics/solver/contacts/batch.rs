@@ -3,7 +3,7 @@
 //! Only exactly rounded operations are used, and no fused multiply-add, so every instruction set
 //! gives the same bits.
 
-use crate::physics::lanes::{Bounded, LANES, RowPairs, TableRow, gather, scatter, spread_last, transpose};
+use crate::physics::lanes::{Bounded, LANES, RowPairs, TableRow, gather, gather_wide, scatter, spread_last, transpose};
 use crate::physics::materials::DISC_TURNING;
 use crate::physics::packing::{Body, State};
 use crate::physics::tolerances::{CREEP_TIME, RECOVERY, SLIPPERY_OVERLAP, STIFFNESS};
@@ -14,18 +14,9 @@ type Lanes = [f32; LANES];
 /// The change in a ball's velocity (x, y) and rim speed in this kick, and its inverse mass.
 /// Added to the whole velocity, the impulse of a short substep would lose most of its digits.
 pub type Motion = [f32; 4];
-/// A point in two parts, rounded (x, y) and the rest (x, y), so that differences keep their digits.
-pub type Place = [f32; 4];
-
-/// A ball's velocity (x, y), its rim speed and its [`signed_radius`].
-pub type StartVelocity = [f32; 4];
-
-/// The balls just before a kick.
-#[derive(Clone, Copy)]
-pub struct Starts<'a> {
-    pub places: &'a [Place],
-    pub velocities: &'a [StartVelocity],
-}
+/// A ball just before a kick. First comes its centre in two parts, rounded (x, y) and the rest (x, y), so that
+/// differences keep their digits. Then come its velocity (x, y), its rim speed and its [`signed_radius`].
+pub type Start = [f32; 8];
 
 /// Eight contacts with no ball in common. Row 0 stands for whatever does not move.
 #[derive(Clone, Copy, Default)]
@@ -203,19 +194,17 @@ impl<S: Simd> Sides<S> {
 impl Batch {
     /// Finds the normals, gaps and relative speeds of contacts between balls.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, extras: Option<&mut Extras>, starts: Starts, kick: Kick) {
-        // Local copies, and tables of one length, need one bounds check for each ball.
-        let (rows_a, rows_b, velocities) = (self.a, self.b, &starts.velocities[..starts.places.len()]);
-        let mut offsets = gather(simd, starts.places, &rows_b);
-        for (offset, from) in offsets.iter_mut().zip(gather(simd, starts.places, &rows_a)) {
+    pub fn measure<S: Simd>(&mut self, simd: S, extras: Option<&mut Extras>, starts: &[Start], kick: Kick) {
+        let [from, a] = gather_wide(simd, starts, &self.a);
+        let [mut offsets, b] = gather_wide(simd, starts, &self.b);
+        for (offset, from) in offsets.iter_mut().zip(from) {
             *offset -= from;
         }
         let [x, y, rest_of_x, rest_of_y] = transpose(simd, offsets);
         let (x, y) = (x + rest_of_x, y + rest_of_y);
         let distance = (x * x + y * y + f32::MIN_POSITIVE).sqrt();
         let normal = [x / distance, y / distance];
-        let a = transpose(simd, gather(simd, velocities, &rows_a));
-        let b = transpose(simd, gather(simd, velocities, &rows_b));
+        let (a, b) = (transpose(simd, a), transpose(simd, b));
         let (parting, slip) = parting_and_slip([b[0] - a[0], b[1] - a[1], a[2] + b[2]], normal);
         self.normal = [normal[0].to_array(), normal[1].to_array()];
         let radii = [a[3].abs(), b[3].abs()];
@@ -321,10 +310,10 @@ pub fn signed_radius(ball: &Body) -> f32 {
     if ball.state == State::Free { -ball.radius as f32 } else { ball.radius as f32 }
 }
 
-/// Splits a point into a [`Place`].
-#[inline]
-pub fn place(point: bevy::math::DVec2) -> Place {
-    let rounded = point.as_vec2();
-    let rest = (point - rounded.as_dvec2()).as_vec2();
-    [rounded.x, rounded.y, rest.x, rest.y]
+#[inline(always)]
+pub fn start_of(ball: &Body) -> Start {
+    let rounded = ball.position.as_vec2();
+    let rest = (ball.position - rounded.as_dvec2()).as_vec2();
+    let velocity = ball.velocity.as_vec2();
+    [rounded.x, rounded.y, rest.x, rest.y, velocity.x, velocity.y, ball.rim_speed as f32, signed_radius(ball)]
 }

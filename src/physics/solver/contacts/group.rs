@@ -1,9 +1,9 @@
 //! The contacts of one page and one tier, coloured so that eight can be solved at once.
 
-use super::batch::{Batch, Extras, Kick, Motion, Starts};
+use super::batch::{Batch, Extras, Kick, Motion, Start};
 use super::cache::Contact;
 use super::on_surfaces::Driven;
-use crate::physics::lanes::{LANES, TableRow};
+use crate::physics::lanes::{LANES, TableRow, bits};
 use crate::physics::packing::Body;
 use crate::physics::solver::{Grip, Tier};
 use crate::physics::tolerances::LETTING_GO;
@@ -75,16 +75,6 @@ pub enum Pass {
     SolveFirst,
     Solve,
     SolveLast,
-}
-
-/// The places of the bits that are set, from the lowest.
-#[inline(always)]
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl Colour {
@@ -215,7 +205,7 @@ impl Group {
         bits(self.in_use).flat_map(of_colour)
     }
 
-    pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: Starts, kick: &Kick) {
+    pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: &[Start], kick: &Kick) {
         while let Some(lane) = self.released.pop() {
             let (batch, i) = self.batch_mut(lane);
             if batch.mass[i] == 0.0 {

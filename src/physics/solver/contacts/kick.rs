@@ -4,7 +4,7 @@
 //! next. Half a kick begins the step and half a kick ends it, which makes the velocities that the
 //! components hold the true ones. This is the RATTLE scheme, and it is accurate to second order.
 
-use super::batch::{Kick, Motion, Place, StartVelocity, Starts, place, signed_radius};
+use super::batch::{Kick, Motion, Start, start_of};
 use super::group::{Group, Pass};
 use super::page::row_of;
 use super::tier::{Tier, Tiers};
@@ -63,8 +63,7 @@ struct StripJob<'a> {
     tiers: &'a [Tiers],
     bodies: &'a mut [Body],
     motions: &'a mut [Motion],
-    places: &'a mut [Place],
-    velocities: &'a mut [StartVelocity],
+    starts: &'a mut [Start],
     stale: &'a mut Vec<(u32, Cause)>,
 }
 
@@ -79,31 +78,29 @@ impl StripJob<'_> {
     fn read_balls(&mut self, fall: FreeFall, now: f64) {
         // Slices of one length need one bounds check between them.
         let bodies = &mut *self.bodies;
-        let places = &mut self.places[1..][..bodies.len()];
-        let velocities = &mut self.velocities[1..][..bodies.len()];
+        let starts = &mut self.starts[1..][..bodies.len()];
         let motions = &mut self.motions[1..][..bodies.len()];
         for index in self.group.balls.iter().map(|&index| index as usize) {
             let body = &mut bodies[index];
             fall.advance_awake(body, now);
             // A copy need not be read again after each store.
             let body = *body;
-            places[index] = place(body.position);
-            velocities[index] =
-                [body.velocity.x as f32, body.velocity.y as f32, body.rim_speed as f32, signed_radius(&body)];
+            starts[index] = start_of(&body);
             motions[index] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
         }
     }
 
     /// Brings the balls to the time of the kick, in a strip that has links but no contacts to copy them for.
+    #[inline(always)]
     fn advance_balls(&mut self, fall: FreeFall, now: f64) {
+        let bodies = &mut *self.bodies;
         for &index in &self.group.balls {
-            fall.advance_awake(&mut self.bodies[index as usize], now);
-            self.motions[index as usize + 1] = Motion::default();
+            fall.advance_awake(&mut bodies[index as usize], now);
         }
     }
 
     fn run(&mut self, passes: &[Pass], kick: &Kick) {
-        self.group.run(passes, self.motions, Starts { places: self.places, velocities: self.velocities }, kick);
+        self.group.run(passes, self.motions, self.starts, kick);
     }
 
     /// Gives what does not move a velocity.
@@ -127,8 +124,8 @@ impl StripJob<'_> {
         }
     }
 
-    /// Gives each ball the velocity `kicked` returns for its slot, its velocity and its contacts' change of
-    /// that. It is stale if it would be off its path at the time `next`.
+    /// Has each ball `kicked`, given its slot and what its contacts have made of its motion.
+    /// It is stale if it would be off its path at the time `next`.
     #[inline(always)]
     fn write_balls(
         &mut self,
@@ -136,7 +133,7 @@ impl StripJob<'_> {
         fall: FreeFall,
         grid: &Grid,
         next: f64,
-        kicked: impl Fn(u32, DVec2, DVec2) -> DVec2,
+        kicked: impl Fn(u32, &mut Body, Motion),
     ) {
         let bodies = &mut *self.bodies;
         let motions = &self.motions[1..][..bodies.len()];
@@ -149,9 +146,7 @@ impl StripJob<'_> {
         let first = self.first;
         for &index in &self.group.balls {
             let body = &mut bodies[index as usize];
-            let [x, y, rim, _] = motions[index as usize];
-            body.velocity = kicked(first + index, body.velocity, Vec2::new(x, y).as_dvec2());
-            body.rim_speed += f64::from(rim);
+            kicked(first + index, body, motions[index as usize]);
             // This tier cannot see what a ball's contacts in another make of the kick.
             let is_shared = tiers[index as usize].are_several();
             let landing = body.position + body.velocity * hop + drop;
@@ -187,9 +182,19 @@ impl Resolver<'_> {
         let (setting, grid, linkages) = (self.setting, &*self.grid, &*self.linkages);
         let next = tier.time_of(self.contacts.timetable.kick_of(tier));
         self.contacts.for_each_strip(tier, setting, self.bodies, |mut job| {
-            let by_contacts = |_, velocity, change| velocity + change;
-            let by_links =
-                |slot, velocity, change| linkages.node_in(tier, slot).map_or(velocity + change, |node| node.velocity);
+            let by_contacts = |_, body: &mut Body, [x, y, rim, _]: Motion| {
+                body.velocity += Vec2::new(x, y).as_dvec2();
+                body.rim_speed += f64::from(rim);
+            };
+            let has_contacts = job.has_contacts;
+            let by_links = |slot, body: &mut Body, motion| {
+                if has_contacts {
+                    by_contacts(slot, body, motion);
+                }
+                if let Some(node) = linkages.node_in(tier, slot) {
+                    body.velocity = node.velocity;
+                }
+            };
             dispatch!(setting.workers.simd, _simd => match linkages.is_empty() {
                 true => job.write_balls(timing, setting.fall, grid, next, by_contacts),
                 false => job.write_balls(timing, setting.fall, grid, next, by_links),
@@ -217,8 +222,7 @@ impl Contacts {
     fn solve(&mut self, timing: Timing, setting: Setting, bodies: &mut [Body], linkages: &Linkages) {
         let rows = bodies.len() + self.strips.count;
         self.motions.resize(rows, Motion::default());
-        self.places.resize(rows, Place::default());
-        self.velocities.resize(rows, StartVelocity::default());
+        self.starts.resize(rows, Start::default());
 
         let fall = setting.fall;
         let Timing { tier, substep, lead, lag, is_first, is_last, .. } = timing;
@@ -240,7 +244,7 @@ impl Contacts {
         let look_back: &[Pass] = if is_first || is_last { &[Pass::Measure] } else { &[Pass::Measure, Pass::Relax] };
         self.for_each_strip(tier, setting, bodies, |mut job| {
             if !job.has_contacts {
-                return job.advance_balls(fall, timing.now);
+                return dispatch!(kick.simd, _simd => job.advance_balls(fall, timing.now));
             }
             job.move_fixed_things(fall.gravity * lag);
             dispatch!(kick.simd, _simd => job.read_balls(fall, timing.now));
@@ -271,8 +275,7 @@ impl Contacts {
     }
 
     fn run_seams(&mut self, tier: Tier, passes: &[Pass], kick: &Kick) {
-        let starts = Starts { places: &self.places, velocities: &self.velocities };
-        self.pages[self.strips.count].groups[tier.index()].run(passes, &mut self.motions, starts, kick);
+        self.pages[self.strips.count].groups[tier.index()].run(passes, &mut self.motions, &self.starts, kick);
     }
 
     /// Does `work` on each strip that has balls in a tier.
@@ -282,8 +285,7 @@ impl Contacts {
         // Zipping these would cost a division each, which shows in the many kicks of a small island.
         let mut bodies = bodies.chunks_mut(size);
         let mut motions = self.motions.chunks_mut(size + 1);
-        let mut places = self.places.chunks_mut(size + 1);
-        let mut velocities = self.velocities.chunks_mut(size + 1);
+        let mut starts = self.starts.chunks_mut(size + 1);
         let jobs = self.pages.iter_mut().enumerate().map_while(|(strip, page)| {
             Some(StripJob {
                 first: (strip * size) as u32,
@@ -292,8 +294,7 @@ impl Contacts {
                 tiers: &page.tiers_by_slot,
                 bodies: bodies.next()?,
                 motions: motions.next()?,
-                places: places.next()?,
-                velocities: velocities.next()?,
+                starts: starts.next()?,
                 stale: &mut page.stale,
             })
         });

@@ -44,8 +44,7 @@ pub struct Contacts {
     /// A bit for each strip whose balls may have contacts in the present kick.
     strips_with_contacts: u32,
     motions: Vec<batch::Motion>,
-    places: Vec<batch::Place>,
-    velocities: Vec<batch::StartVelocity>,
+    starts: Vec<batch::Start>,
 }
 
 /// A pair that is about to become a resting contact.

@@ -1,7 +1,7 @@
 //! The contacts within one strip, which one thread can solve, or those across strips.
 
 use super::NewContact;
-use super::cache::{Contact, ContactList, page_of};
+use super::cache::{Contact, ContactList};
 use super::group::Group;
 use super::tier::{Tier, Tiers};
 use crate::physics::broad_phase::Pair;
@@ -89,10 +89,11 @@ impl Page {
         self.tiers_by_slot.get((slot - self.base) as usize).copied().unwrap_or_default()
     }
 
-    /// Whether a pair's contact belongs here.
+    /// Whether a pair's contact belongs in this page of a strip.
     #[inline]
-    pub fn holds(&self, pair: Pair) -> bool {
-        page_of(self.strips, pair) == self.number
+    pub fn holds(&self, Pair { a, b }: Pair) -> bool {
+        let is_own = |slot: u32| (slot.wrapping_sub(self.base) as usize) < self.strips.size();
+        is_own(a) & (is_own(b) | is_surface(b))
     }
 
     /// Lists a contact that the step starts with. It gets its lane with all the others, in [`Self::complete`].

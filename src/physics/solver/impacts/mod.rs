@@ -1,6 +1,8 @@
 //! Impacts: predicted as roots, queued in time order, and each taken at its true time.
 
 mod impulse;
+mod log;
+mod originals;
 mod queue;
 mod replan;
 mod resolve;
@@ -11,6 +13,7 @@ mod system;
 mod tiles;
 
 pub use impulse::{Grip, collide};
+pub use originals::Originals;
 pub use queue::{Event, StampedPair};
 pub use replan::Cause;
 pub use roots::{first_descent, time_to_plane, time_to_point};
@@ -18,9 +21,9 @@ pub use simultaneous::{Constraint, Role};
 pub use tiles::Tiling;
 
 use super::Resolver;
-use crate::physics::Impact;
 use crate::physics::lanes::lesser;
 use crate::physics::packing::Strips;
+use crate::physics::surfaces::is_surface;
 use crate::physics::tolerances::{MOST_IMPACTS, MOST_IMPACTS_PER_BALL, SAME_INSTANT, TIERS};
 use bevy::prelude::*;
 use fearless_simd::{Simd, dispatch};
@@ -36,8 +39,7 @@ pub struct Impacts {
     pub(super) stale: Vec<(u32, Cause)>,
     /// Balls that the present instant has brought to rest, or has driven into a resting contact.
     unsettled: Vec<u32>,
-    /// The impacts so far, in time order.
-    pub log: Vec<Impact>,
+    pub log: log::Log,
     /// The slots whose impacts are logged.
     logged: Range<u32>,
     /// The normal impulse on the floor, walls and ceiling, but for that of the kicks, N s.
@@ -96,7 +98,9 @@ impl Resolver<'_> {
         let mut now = 0.0;
         let mut neighbours = std::mem::take(&mut self.impacts.neighbours);
         loop {
-            self.replan_stale(simd, &mut neighbours);
+            if !self.impacts.stale.is_empty() {
+                self.replan_stale(&mut neighbours);
+            }
             let next_kick = self.contacts.next_kick();
             let end_of_instant = |time: f64| lesser(time + SAME_INSTANT, next_kick);
             let until = if self.impacts.unsettled.is_empty() { next_kick } else { end_of_instant(now) };
@@ -111,9 +115,12 @@ impl Resolver<'_> {
             now = first.time();
             self.glimpse_until(now);
             if self.impacts.queue.may_have(end_of_instant(now)) {
-                self.resolve_instant(first, end_of_instant(now));
+                self.resolve_instant(first, end_of_instant(now), &mut neighbours);
+            } else if is_surface(first.pair().b) {
+                self.resolve_alone(first, &mut neighbours);
             } else {
-                self.resolve_alone(first);
+                // This does the same. Known to have two balls, the inlined copy loses its code for surfaces.
+                self.resolve_alone_with(simd, first, &mut neighbours);
             }
         }
     }

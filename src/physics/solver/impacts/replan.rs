@@ -2,7 +2,7 @@
 
 use super::{Event, Resolver, StampedPair, Watched};
 use crate::physics::BallCollisions;
-use crate::physics::broad_phase::Pair;
+use crate::physics::broad_phase::{Pair, Path};
 use crate::physics::overlaps::{keep_clear, surfaces_around};
 use crate::physics::packing::State;
 use crate::physics::solver::contacts::{NewContact, Tier, Tiers};
@@ -10,15 +10,13 @@ use crate::physics::solver::pair::Other;
 use crate::physics::surfaces::{Hop, is_surface};
 use crate::physics::tolerances::{DEEPEST, ROUNDING, SMALL_ISLAND, STILL_SPEED};
 use bevy::prelude::default;
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 
 /// Why a ball needs a new path.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     /// An impact, which may knock it off its resting contacts or on into them.
     Impact,
-    /// An impact with this ball. Both fly free, so they part in a straight line and cannot meet again.
-    Parting(u32),
     /// Its resting contacts have moved it, or have not held it as its path took for granted.
     Kick,
     /// It has just been kept from sinking into a surface.
@@ -36,37 +34,76 @@ impl Resolver<'_> {
         self.impacts.stale.extend(slots.into_iter().map(|slot| (slot, cause)));
     }
 
-    #[inline(always)]
-    pub(super) fn replan_stale<S: Simd>(&mut self, simd: S, neighbours: &mut Vec<u32>) {
-        while let Some((slot, cause)) = self.impacts.stale.pop() {
-            let tiers = self.contacts.tiers_of(slot);
-            let body = &mut self.bodies[slot as usize];
-            let now = body.time;
-            body.stamp += 1;
-            let chord = self.setting.fall.chord(body, self.contacts.next_kick_of(tiers) - now);
-            let path = self.grid.replan(slot, body, chord, !tiers.is_empty());
-
-            neighbours.clear();
-            if self.setting.physics.ball_collisions != BallCollisions::Off {
-                let except = if let Cause::Parting(other) = cause { other } else { slot };
-                self.grid.search(simd, [slot, except], &path, now, neighbours);
-            }
-            self.setting.surfaces.near(self.grid.tube(&path, now), neighbours);
-            if self.setting.has_filters {
-                neighbours.retain(|&b| !self.setting.parties(self.bodies, Pair { a: slot, b }).pass_through());
-            }
-            if !tiers.is_empty() {
-                self.review_contacts(slot, cause, neighbours);
-            }
-            for &b in &*neighbours {
-                let (pair, tiers) = (Pair { a: slot, b }, tiers | self.contacts.tiers_of(b));
-                // Both arms do the same. The inlined copy is known to have two free balls, so the compiler drops its
-                // code for surfaces and kicks.
-                if is_surface(b) || !tiers.is_empty() {
-                    self.schedule_out_of_line(pair, tiers, now);
-                } else {
-                    self.schedule(pair, tiers, now);
+    /// Gives every stale ball a new path.
+    #[inline(never)]
+    pub(super) fn replan_stale(&mut self, neighbours: &mut Vec<u32>) {
+        dispatch!(self.setting.workers.simd, simd => {
+            while let Some((slot, cause)) = self.impacts.stale.pop() {
+                let tiers = self.contacts.tiers_of(slot);
+                let now = self.bodies[slot as usize].time;
+                let path = self.plan_path(slot, tiers);
+                self.take_path(simd, [slot; 2], &path, now, neighbours);
+                if !tiers.is_empty() {
+                    self.review_contacts(slot, cause, neighbours);
                 }
+                self.schedule_all(slot, tiers, now, neighbours);
+            }
+        });
+    }
+
+    /// Gives new paths to two free balls that have just bounced. They part in a straight line, and cannot meet again.
+    #[inline(always)]
+    pub(super) fn fly_apart<S: Simd>(&mut self, simd: S, Pair { a, b }: Pair, now: f64, neighbours: &mut Vec<u32>) {
+        // Side by side, the two take little longer than one.
+        let (of_a, of_b) = (self.plan_path(a, Tiers::NONE), self.plan_path(b, Tiers::NONE));
+        self.take_path(simd, [b, a], &of_b, now, neighbours);
+        self.schedule_all(b, Tiers::NONE, now, neighbours);
+        self.take_path(simd, [a, b], &of_a, now, neighbours);
+        self.schedule_all(a, Tiers::NONE, now, neighbours);
+    }
+
+    /// Voids all that was predicted of a ball, and plans its path as far as the next kick of its `tiers`.
+    #[inline(always)]
+    fn plan_path(&mut self, slot: u32, tiers: Tiers) -> Path {
+        let body = &mut self.bodies[slot as usize];
+        body.stamp += 1;
+        let chord = self.setting.fall.chord(body, self.contacts.next_kick_of(tiers) - body.time);
+        self.grid.plan(slot, body, chord, !tiers.is_empty())
+    }
+
+    /// Puts a ball on a path, and leaves in `neighbours` all that it may meet there, but for the ball `except`.
+    #[inline(always)]
+    fn take_path<S: Simd>(
+        &mut self,
+        simd: S,
+        [slot, except]: [u32; 2],
+        path: &Path,
+        now: f64,
+        neighbours: &mut Vec<u32>,
+    ) {
+        neighbours.clear();
+        if self.setting.physics.ball_collisions != BallCollisions::Off {
+            self.grid.search(simd, [slot, except], path, now, neighbours);
+        }
+        self.grid.set_path(slot, path);
+        neighbours.iter().for_each(|&other| self.originals.copy_if_new(other, self.bodies));
+        self.setting.surfaces.near(self.grid.tube(path, now), neighbours);
+        if self.setting.has_filters {
+            neighbours.retain(|&b| !self.setting.parties(self.bodies, Pair { a: slot, b }).pass_through());
+        }
+    }
+
+    /// Schedules the impacts of a ball of some `tiers` with its `neighbours`.
+    #[inline(always)]
+    fn schedule_all(&mut self, slot: u32, tiers: Tiers, now: f64, neighbours: &[u32]) {
+        for &b in neighbours {
+            let (pair, tiers) = (Pair { a: slot, b }, tiers | self.contacts.tiers_of(b));
+            // Both arms do the same. The inlined copy is known to have two free balls, so the compiler drops its
+            // code for surfaces and kicks.
+            if is_surface(b) || !tiers.is_empty() {
+                self.schedule_out_of_line(pair, tiers, now);
+            } else {
+                self.schedule(pair, tiers, now);
             }
         }
     }
@@ -121,7 +158,7 @@ impl Resolver<'_> {
         let ball = &self.bodies[slot as usize];
         let hop = Hop::of(ball, &self.setting.fall, self.contacts.next_kick_of(self.contacts.tiers_of(slot)));
         let now = ball.time;
-        let was_hit = matches!(cause, Cause::Impact | Cause::Parting(_));
+        let was_hit = cause == Cause::Impact;
         let may_settle = was_hit && u32::from(ball.island_size) <= SMALL_ISLAND;
         let mut is_sinking = false;
         let mut is_driven_in = false;

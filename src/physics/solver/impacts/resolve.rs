@@ -13,6 +13,7 @@ use crate::physics::tolerances::{
     CRUSHED_SPEED, GENTLE, IMPACTS_PER_CONSTRAINT, JAMMED_HITS, SAME_LINE, SMALL_ISLAND, STILL_SPEED,
 };
 use crate::physics::{Impact, STEP, Struck};
+use fearless_simd::{Simd, dispatch};
 
 /// An impact that has been judged, and is about to get its impulse.
 #[derive(Clone, Copy)]
@@ -30,19 +31,13 @@ struct Hit {
 
 impl Resolver<'_> {
     /// Takes an impact whose balls have no other at the same instant.
-    #[inline(always)]
-    pub(super) fn resolve_alone(&mut self, event: Event) {
-        // Both arms do the same. The inlined copy is known to have two balls, so the compiler drops its surface code.
-        if is_surface(event.pair().b) { self.resolve_out_of_line(event) } else { self.resolve_in_line(event) }
-    }
-
     #[inline(never)]
-    fn resolve_out_of_line(&mut self, event: Event) {
-        self.resolve_in_line(event);
+    pub(super) fn resolve_alone(&mut self, event: Event, neighbours: &mut Vec<u32>) {
+        dispatch!(self.setting.workers.simd, simd => self.resolve_alone_with(simd, event, neighbours));
     }
 
     #[inline(always)]
-    fn resolve_in_line(&mut self, event: Event) {
+    pub(super) fn resolve_alone_with<S: Simd>(&mut self, simd: S, event: Event, neighbours: &mut Vec<u32>) {
         if self.islands.sleepers.count() > 0 && self.wake_struck(&[event], event.time()) {
             return;
         }
@@ -68,23 +63,23 @@ impl Resolver<'_> {
         };
         self.conclude(hit, impulse, restitution * closing, work);
 
-        let fly_apart = hit.both_move && self.contacts.tiers_of_pair(pair).is_empty();
-        let cause = |other| if fly_apart { Cause::Parting(other) } else { Cause::Impact };
-        self.impacts.stale.push((pair.a, cause(pair.b)));
-        if hit.both_move {
-            self.impacts.stale.push((pair.b, cause(pair.a)));
+        if hit.both_move && self.contacts.tiers_of_pair(pair).is_empty() {
+            self.fly_apart(simd, pair, hit.time, neighbours);
+        } else {
+            self.impacts.stale.push((pair.a, Cause::Impact));
+            self.impacts.stale.extend(hit.both_move.then_some((pair.b, Cause::Impact)));
         }
     }
 
     /// Takes the impacts from the `first` until the end of its instant. Those that share a ball or a linkage act
     /// together, so that their order does not matter and a symmetric scene stays symmetric.
     #[cold]
-    pub(super) fn resolve_instant(&mut self, first: Event, until: f64) {
+    pub(super) fn resolve_instant(&mut self, first: Event, until: f64, neighbours: &mut Vec<u32>) {
         let others = std::iter::from_fn(|| self.impacts.queue.pop(until, self.bodies));
         let mut events: Vec<_> = std::iter::once(first).chain(others).collect();
         // A pair may have been predicted from each of its balls.
         let unordered = |event: &Event| (event.pair().a.min(event.pair().b), event.pair().a.max(event.pair().b));
-        events.sort_by_key(unordered);
+        events.sort_by_key(|event| (unordered(event), event.time().to_bits(), event.pair().a));
         events.dedup_by_key(|event| unordered(event));
 
         // A linkage counts as its first ball.
@@ -105,7 +100,7 @@ impl Resolver<'_> {
         ties.sort_by(|a, b| earliest(a).total_cmp(&earliest(b)));
         for tie in ties {
             match tie[..] {
-                [alone] => self.resolve_out_of_line(alone),
+                [alone] => self.resolve_alone(alone, neighbours),
                 _ => self.resolve_tie(&tie, earliest(&tie)),
             }
         }
@@ -233,10 +228,8 @@ impl Resolver<'_> {
                 self.impacts.wall_impulse += impulse;
             }
             let ball = &self.bodies[pair.a as usize];
-            // The impacts of one instant may be a hair out of order.
-            let latest = self.impacts.log.last().map_or(0.0, |last| last.time);
             self.impacts.log.push(Impact {
-                time: greater(latest, self.impacts.start + time),
+                time: self.impacts.start + time,
                 ball: ball.entity,
                 other: hit.struck,
                 point: ball.position + meeting.normal * ball.radius,

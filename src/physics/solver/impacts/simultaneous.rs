@@ -120,12 +120,13 @@ pub fn solve_together(bodies: &mut [Body], constraints: &[Constraint], materials
 
     tie.stop();
     tie.rebound();
-    let partings = tie.system.speeds(&tie.motions);
+    let mut partings = tie.system.speeds(&tie.motions);
     if constraints.iter().any(|constraint| constraint.friction() > 0.0) {
-        tie.rub();
+        tie.apply_friction();
         let is_closing = tie.system.errors(&tie.motions).iter().any(|error| *error < -STILL_SPEED);
         if is_closing && constraints.iter().all(|constraint| constraint.restitution == 0.0) {
             tie.stop_with_friction();
+            partings = tie.system.speeds(&tie.motions);
         }
     }
 
@@ -185,7 +186,7 @@ impl Tie<'_> {
     }
 
     /// Lets friction take what slip it can.
-    fn rub(&mut self) {
+    fn apply_friction(&mut self) {
         let system = System { mobilities: self.system.mobilities.clone(), rows: self.friction_rows().collect() };
         self.drags = system.solve(&mut self.motions);
     }

@@ -6,7 +6,7 @@
 //! ball near their cut, nothing wrong has reached it, and together they are the true result.
 //! If not, or if anything comes to rest or flies too far, their work is dropped.
 
-use super::{Impacts, Resolver};
+use super::{Impacts, Originals, Resolver};
 use crate::physics::Impact;
 use crate::physics::broad_phase::Grid;
 use crate::physics::packing::{Body, Strips};
@@ -56,8 +56,6 @@ struct Tile {
     grid: Grid,
     impacts: Impacts,
     contacts: Contacts,
-    /// The places in `bodies` of those that have changed.
-    picked: Vec<u32>,
 }
 
 /// What impacts have made of a ball.
@@ -75,17 +73,11 @@ struct Changed {
 struct TileResult {
     /// Nothing came to rest or flew too far. Otherwise the rest means nothing.
     is_suited: bool,
-    /// Every ball that had an impact, in the tile or near its cuts, by slot.
+    /// Every ball that had an impact, in the tile or its border, by slot.
     changed: Vec<Changed>,
     impacts: Vec<Impact>,
     work: f64,
     wall_impulse: f64,
-}
-
-/// A part of putting the tiles' results in place.
-enum Finish<'a> {
-    Impacts(&'a mut Vec<Impact>),
-    Balls { changed: &'a [Changed], first: u32, bodies: &'a mut [Body] },
 }
 
 impl TileResult {
@@ -150,19 +142,19 @@ impl Resolver<'_> {
         }
         self.impacts.work = results.iter().map(|result| result.work).sum();
         self.impacts.wall_impulse = results.iter().map(|result| result.wall_impulse).sum();
+        let logs = &mut self.impacts.log.of_tiles;
+        logs.resize_with(tiles, Vec::new);
+        logs.iter_mut().zip(&mut *results).for_each(|(log, result)| std::mem::swap(log, &mut result.impacts));
+
         let mut rest = &mut *self.bodies;
         let jobs = results.iter().zip(cuts.windows(2)).map(|(result, cut)| {
             let slots = grid.slots_in(&(cut[0]..cut[1]));
-            let bodies = rest.split_off_mut(..slots.len()).unwrap_or_default();
-            Finish::Balls { changed: result.within(&slots), first: slots.start, bodies }
+            (rest.split_off_mut(..slots.len()).unwrap_or_default(), slots, result)
         });
-        workers.for_each(jobs.chain([Finish::Impacts(&mut self.impacts.log)]), |job| match job {
-            Finish::Impacts(merged) => merge_by_time(results, merged),
-            Finish::Balls { changed, first, bodies } => {
-                for &Changed { slot, hits, position, velocity, rim_speed, time } in changed {
-                    let body = &mut bodies[(slot - first) as usize];
-                    *body = Body { hits, position, velocity, rim_speed, time, ..*body };
-                }
+        workers.for_each(jobs, |(bodies, slots, result)| {
+            for &Changed { slot, hits, position, velocity, rim_speed, time } in result.within(&slots) {
+                let body = &mut bodies[(slot - slots.start) as usize];
+                *body = Body { hits, position, velocity, rim_speed, time, ..*body };
             }
         });
         Ok(tiles)
@@ -178,8 +170,9 @@ impl Resolver<'_> {
     ) {
         let cells = self.grid.widened(own.clone(), border);
         let slots = self.grid.slots_in(&cells);
-        let Tile { bodies, grid, impacts, contacts, picked } = tile;
-        self.bodies[slots.start as usize..slots.end as usize].clone_into(bodies);
+        let Tile { bodies, grid, impacts, contacts } = tile;
+        let mut originals = Originals::new(&self.bodies[slots.start as usize..slots.end as usize]);
+        bodies.resize(slots.len(), Body::FIXED);
         grid.copy_part_of(self.grid, cells);
         contacts.reset(Strips::new(bodies.len()));
 
@@ -192,37 +185,40 @@ impl Resolver<'_> {
         let events = findings.events_in(strips.of(slots.start)..strips.of(slots.end) + 1);
         let local =
             |key: u32| if is_surface(key) { Some(key) } else { slots.contains(&key).then(|| key - slots.start) };
-        impacts.queue.refill(bodies.len(), events.filter_map(|event| event.renumbered(local)));
+        impacts.queue.reset(bodies.len());
+        for event in events {
+            if let Some(event) = event.renumbered(local) {
+                originals.copy(event.pair().a, bodies);
+                originals.copy(event.pair().b, bodies);
+                impacts.queue.push(event);
+            }
+        }
 
         let (islands, linkages) = (&mut Islands::default(), &mut Linkages::default());
         let glimpses = &mut Default::default();
-        Resolver { setting: self.setting, bodies, grid, impacts, contacts, islands, linkages, glimpses }.take_impacts();
+        let setting = self.setting;
+        let mut resolver =
+            Resolver { setting, bodies, originals, grid, impacts, contacts, islands, linkages, glimpses };
+        resolver.take_impacts();
+        let copied = resolver.originals.into_copied();
         result.is_suited = contacts.is_empty() && grid.is_near_home();
         result.work = impacts.work;
         result.wall_impulse = impacts.wall_impulse;
-        std::mem::swap(&mut result.impacts, &mut impacts.log);
+        std::mem::swap(&mut result.impacts, &mut impacts.log.own);
 
-        let near = self.grid.slots_in(&self.grid.widened(own, NEAR));
-        let near_bodies = &bodies[(near.start - slots.start) as usize..][..near.len()];
-        // Each place is written down, and kept only if its ball changed: that needs no branch.
-        picked.resize(near.len() + 1, 0);
-        let mut count = 0;
-        for (place, body) in (0..).zip(near_bodies) {
-            picked[count] = place;
-            count += usize::from(body.stamp > 0);
-        }
         result.changed.clear();
-        result.changed.extend(picked[..count].iter().map(|&place| {
-            let Body { hits, position, velocity, rim_speed, time, .. } = near_bodies[place as usize];
-            Changed { slot: near.start + place, hits, position, velocity, rim_speed, time }
-        }));
+        for place in copied.ones() {
+            let Body { stamp, hits, position, velocity, rim_speed, time, .. } = bodies[place];
+            if stamp > 0 {
+                result.changed.push(Changed {
+                    slot: slots.start + place as u32,
+                    hits,
+                    position,
+                    velocity,
+                    rim_speed,
+                    time,
+                });
+            }
+        }
     }
-}
-
-fn merge_by_time(results: &[TileResult], merged: &mut Vec<Impact>) {
-    // Each list is in order already, which a stable sort makes use of.
-    let mut order: Vec<_> =
-        results.iter().flat_map(|result| &result.impacts).map(|impact| (impact.time.to_bits(), impact)).collect();
-    order.sort_by_key(|(time, _)| *time);
-    merged.extend(order.into_iter().map(|(_, impact)| *impact));
 }

@@ -345,7 +345,7 @@ impl Linkage {
         for (row, &value) in self.rows[block.clone()].iter_mut().zip(&self.values[block]) {
             let wanted = row.impulse + value;
             // A direct solve leaves only the error that comes of the links turning.
-            is_exact &= row.is_free & (value.abs() * row.inverse_mass * TURN <= tolerance(row));
+            is_exact &= row.is_free & (value.abs() * row.inverse_mass * SWING_TURN <= tolerance(row));
             if (row.bounds[0]..=row.bounds[1]).contains(&wanted) {
                 row.pull(value, nodes);
                 row.impulse = wanted;
