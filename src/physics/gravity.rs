@@ -157,7 +157,7 @@ impl FreeFall {
 
     /// What gives each ball the chord that it starts a step on. That has no branch.
     fn first_chords(self) -> impl Fn(&Body) -> Chord + Copy + Sync {
-        let gain = self.gains(STEP).1;
+        let (_, gain) = self.gains(STEP);
         let longest_hop = STEP / f64::from(TIERS[0]);
         #[inline(always)]
         move |body| match body.state {

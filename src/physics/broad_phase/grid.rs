@@ -63,6 +63,7 @@ impl PathJob<'_> {
         let (x, y, vx, vy) = (&mut x[..count], &mut y[..count], &mut vx[..count], &mut vy[..count]);
         let (radius, listed) = (&mut radius[..count], &mut listed[..count]);
         let half_side = Grid::usual_half_side(reach);
+        // The bits of all their cells together.
         let mut all_cells = 0;
         // It has no branch, so that the compiler can take several balls at once.
         for i in 0..count {

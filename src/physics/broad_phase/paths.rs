@@ -5,7 +5,7 @@ use crate::physics::lanes::LANES;
 use bevy::math::Vec2;
 use std::ops::Range;
 
-/// The number of a path's [columns](Path::columns).
+/// How many [columns](Path::columns) a path has.
 const COLUMNS: usize = 5;
 
 /// The columns share one allocation and one length, so one bounds check serves them all. Each is padded, so that

@@ -3,12 +3,12 @@
 use super::box_grid::drop_repeats;
 use super::grid::Grid;
 use super::path::Path;
-use super::path_lanes::{PathLanes, come_before};
-use crate::physics::lanes::{LANES, bits, counting_from};
+use super::path_lanes::PathLanes;
+use crate::physics::lanes::{LANES, bits};
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
-/// What is looked for: the paths that meet that of a slot from some time on.
+/// What is looked for: the paths that meet one from some time on.
 #[derive(Clone, Copy)]
 struct Search {
     slot: u32,
@@ -31,10 +31,10 @@ impl<S: Simd> Probe<'_, S> {
     /// A bit for each of the first eight slots of a run that it meets.
     #[inline(always)]
     fn test(&self, run: &Range<u32>) -> u32 {
-        let slots = counting_from(self.simd, run.start);
         let meets = self.own.meet(PathLanes::load(self.simd, self.columns, run.start), self.time);
-        let is_left_out = slots.simd_eq(self.left_out[0]) | slots.simd_eq(self.left_out[1]);
-        (meets & come_before(slots, run.end) & !is_left_out).to_bitmask() as u32
+        // A slot that is not among the eight gets a bit past theirs.
+        let bit = |slot: u32| 1 << slot.wrapping_sub(run.start).min(LANES as u32);
+        meets.to_bitmask() as u32 & (bit(run.end) - 1) & !bit(self.left_out[0]) & !bit(self.left_out[1])
     }
 
     /// Appends all that it meets of a run.
@@ -57,8 +57,7 @@ impl<S: Simd> Probe<'_, S> {
 }
 
 impl Grid {
-    /// Appends every other slot whose path meets that of `slot` after `time`, but for `except`. The caller has
-    /// that `path` at hand.
+    /// Appends every slot whose path meets `path` after `time`, but for its own `slot` and `except`.
     #[inline(always)]
     pub fn search<S: Simd>(&self, simd: S, [slot, except]: [u32; 2], path: &Path, time: f64, found: &mut Vec<u32>) {
         // The rarer cases are functions of their own, which leaves the registers to the usual one.

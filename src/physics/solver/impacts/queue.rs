@@ -136,10 +136,16 @@ impl Queue {
         self.begun < self.end && self.begun <= self.slice_of(until)
     }
 
-    /// The earliest event of the slices that have begun, valid or not.
+    /// Whether the earliest event of the slices that have begun is a latecomer. Few are.
+    #[inline(always)]
+    fn is_latecomer_next(&self) -> bool {
+        !self.latecomers.is_empty() && self.latecomers.peek() > self.sorted.last()
+    }
+
+    /// That event, valid or not.
     #[inline(always)]
     fn earliest(&self) -> Option<&Event> {
-        self.sorted.last().max(self.latecomers.peek())
+        if self.is_latecomer_next() { self.latecomers.peek() } else { self.sorted.last() }
     }
 
     /// Whether [`Self::pop`] might find anything by `until`. It costs far less.
@@ -164,8 +170,7 @@ impl Queue {
             match self.earliest() {
                 Some(event) if event.time() > until => return None,
                 Some(_) => {
-                    let is_late = self.latecomers.peek() > self.sorted.last();
-                    let event = if is_late { self.latecomers.pop() } else { self.sorted.pop() };
+                    let event = if self.is_latecomer_next() { self.latecomers.pop() } else { self.sorted.pop() };
                     if event.is_some_and(|event| event.stamped.is_current(bodies)) {
                         return event;
                     }

@@ -1,6 +1,6 @@
 //! Runs the impacts of a large gas on several threads, with the same result as one queue.
 //!
-//! The room is cut into tiles. Each takes a copy of its balls and of a wide border around them, and
+//! The room is cut into tiles. Each works on copies of its balls and of a wide border around them, and
 //! runs the whole step alone. The border's outer edge lacks neighbours and may go wrong, but an error
 //! moves inwards by only one ball at each impact. If two tiles agree to the last bit about every
 //! ball near their cut, nothing wrong has reached it, and together they are the true result.
