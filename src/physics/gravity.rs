@@ -155,7 +155,7 @@ impl FreeFall {
         }
     }
 
-    /// What gives each ball the chord that it starts a step on. That has no branch.
+    /// A function for the chord that a ball starts a step on. Unlike [`Self::chord`], it does not branch on drag.
     fn first_chords(self) -> impl Fn(&Body) -> Chord + Copy + Sync {
         let (_, gain) = self.gains(STEP);
         let longest_hop = STEP / f64::from(TIERS[0]);

@@ -247,7 +247,7 @@ pub const PARKING_RATIO: usize = 8;
 pub const TIDYING_STEPS: u64 = 60;
 /// Balls that fit in a core's cache in any order.
 pub const BALLS_IN_CACHE: usize = 4096;
-/// Predicted impacts for each slice of the step in their queue. The balls of a slice's are fetched together.
+/// Predicted impacts for each slice of the step in their queue. The balls of one slice are fetched together.
 pub const EVENTS_PER_SLICE: usize = 16;
 /// The queue expects at least one impact for this many balls.
 pub const BALLS_PER_EVENT: usize = 4;

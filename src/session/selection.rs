@@ -39,7 +39,7 @@ impl Selection {
         self.balls.binary_search(&id).is_ok()
     }
 
-    /// What answers [`Self::has_ball`] sooner, if that is asked about all the balls.
+    /// An index of its balls. In a loop over all balls, it is faster than [`Self::has_ball`].
     pub fn ball_index(&self) -> IdIndex {
         IdIndex::of(self.balls.iter().copied())
     }

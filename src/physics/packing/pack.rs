@@ -92,7 +92,7 @@ fn pack_slots<S: Simd>(
     for table in tables {
         let table_slots = take_entries(&mut slots, table.len());
         for (start, slots) in (0..).step_by(BALLS_PER_JOB).zip(table_slots.chunks(BALLS_PER_JOB)) {
-            // Picking the rows first saves a wrong guess at every other one.
+            // Picking the rows first saves a mispredicted branch at every other row.
             let count = pick_rows(simd, slots, first..first + bodies.len() as u32, &mut picked);
             let rows = table.part(start, slots.len());
             for row in picked[..count].iter().map(|&row| row as usize) {

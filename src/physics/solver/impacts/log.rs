@@ -3,12 +3,12 @@
 use crate::physics::Impact;
 use crate::physics::lanes::greater;
 
-/// Each list is in time order. They are merged only as they are read, which saves a copy.
+/// Each list is in time order. They are merged anew for each reader, which saves a copy of the impacts.
 #[derive(Default)]
 pub struct Log {
     /// Those that the step's own queue has taken.
     pub(super) own: Vec<Impact>,
-    /// Those that each tile has.
+    /// Those that each tile has taken.
     pub(super) of_tiles: Vec<Vec<Impact>>,
 }
 

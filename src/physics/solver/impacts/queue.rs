@@ -142,7 +142,7 @@ impl Queue {
         !self.latecomers.is_empty() && self.latecomers.peek() > self.sorted.last()
     }
 
-    /// That event, valid or not.
+    /// The earliest event of the slices that have begun, valid or not.
     #[inline(always)]
     fn earliest(&self) -> Option<&Event> {
         if self.is_latecomer_next() { self.latecomers.peek() } else { self.sorted.last() }
