@@ -217,9 +217,12 @@ impl Findings {
                     watched.by_tier[tier.index()].push(StampedPair::new(pair, &bodies.all));
                 }
             }
-            let is_unsupported =
-                |&slot: &u32| bodies.all[slot as usize].is_supported() && contacts.tiers_of(slot).is_empty();
-            found.unsupported.extend(bodies.active_slots(strip).filter(is_unsupported));
+            let page = &contacts.pages[strip];
+            for slot in bodies.active_slots(strip) {
+                if page.tiers_of(slot).is_empty() && bodies.all[slot as usize].is_supported() {
+                    found.unsupported.push(slot);
+                }
+            }
         });
         for found in &mut self.0 {
             impacts.stale.extend(found.unsupported.drain(..).map(|slot| (slot, Cause::Kick)));

@@ -1,6 +1,7 @@
 //! A straight line, or part of one, with a radius.
 
 use crate::physics::gravity::{Flight, FreeFall};
+use crate::physics::lanes::{greater, lesser};
 use crate::physics::solver::{time_to_plane, time_to_point};
 use bevy::math::DVec2;
 
@@ -33,7 +34,7 @@ impl Line {
     /// How far along the line the point nearest to `point` is, m.
     #[inline]
     pub fn foot(&self, point: DVec2) -> f64 {
-        (point - self.origin).dot(self.along).max(self.span[0]).min(self.span[1])
+        lesser(greater((point - self.origin).dot(self.along), self.span[0]), self.span[1])
     }
 
     #[inline]

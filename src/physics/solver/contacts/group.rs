@@ -106,12 +106,14 @@ impl Group {
         self.in_use != 0
     }
 
-    /// Has a ball kicked with this group, which is of `tier`.
+    /// Has some `balls` kicked with this group, which is of `tier`. They are the strip's from the `first` on.
     #[inline(always)]
-    pub fn enrol(&mut self, index: u32, ball: &Body, tier: Tier) {
-        self.balls.push(index);
-        if ball.mass_scale > 1.0 && ball.tier == tier {
-            self.scaled.push(index);
+    pub fn enrol(&mut self, first: u32, balls: &[Body], tier: Tier) {
+        self.balls.extend(first..first + balls.len() as u32);
+        for (index, ball) in (first..).zip(balls) {
+            if ball.mass_scale > 1.0 && ball.tier == tier {
+                self.scaled.push(index);
+            }
         }
     }
 
@@ -148,12 +150,20 @@ impl Group {
     /// Enters a contact between two rows of motions, of which the second is 0 for a surface. Either all
     /// contacts come with a grip of their own, or none.
     #[inline(always)]
-    pub fn add(&mut self, contact: &Contact, rows: [u32; 2], mass: f32, in_heap: bool, grip: Option<Grip>) -> Lane {
+    pub fn add(
+        &mut self,
+        contact: &Contact,
+        tier: Tier,
+        rows: [u32; 2],
+        mass: f32,
+        in_heap: bool,
+        grip: Option<Grip>,
+    ) -> Lane {
         let lane = self.claim(rows);
         if rows[1] == 0 {
             self.on_surfaces.push((lane, contact.pair.b));
         }
-        let substep = contact.tier.substep() as f32;
+        let substep = tier.substep() as f32;
         let (batch, i) = self.batch_mut(lane);
         [batch.a[i], batch.b[i]] = rows.map(TableRow::new);
         batch.mass[i] = mass;
@@ -198,11 +208,10 @@ impl Group {
         extras.map_or(0.0, |extras| extras.rolling_impulse[lane.index() % LANES])
     }
 
-    /// Each batch, and whether its contacts are with surfaces.
-    pub fn batches(&self) -> impl Iterator<Item = (&Batch, bool)> {
-        let of_colour =
-            |number: usize| self.colours[number].batches.iter().map(move |batch| (batch, number >= AGAINST_SURFACES));
-        bits(self.in_use).flat_map(of_colour)
+    /// The batches of each colour.
+    #[inline]
+    pub fn batches_by_colour(&self) -> impl Iterator<Item = &[Batch]> {
+        bits(self.in_use).map(|number| &self.colours[number].batches[..])
     }
 
     pub fn run(&mut self, passes: &[Pass], motions: &mut [Motion], starts: &[Start], kick: &Kick) {

@@ -52,8 +52,8 @@ pub struct Survey {
     pub speeds: f32,
     /// The upward part of the normal forces of surfaces on it, N.
     pub support: f32,
-    /// The most that a contact overlaps beyond what its load explains, as a share of the radius.
-    pub unexplained: f32,
+    /// A contact overlaps by [`FINE_OVERLAP`] more than its load explains.
+    pub has_sunk: bool,
     /// The sum of 1 − e over its balls that have no link.
     pub loss: f32,
     /// The most substeps that its links call for.
@@ -126,7 +126,7 @@ impl Survey {
         self.weight += other.weight;
         self.speeds += other.speeds;
         self.support += other.support;
-        self.unexplained = self.unexplained.max(other.unexplained);
+        self.has_sunk |= other.has_sunk;
         self.loss += other.loss;
         self.link_substeps = self.link_substeps.max(other.link_substeps);
         self.is_driven |= other.is_driven;
@@ -218,7 +218,7 @@ impl Survey {
         let was_heap = self.parent.bulk >= HEAP;
         let depth = match self.support > 0.0 {
             // Hits that rattle through balls which lie on each other make them sink, and feed on that.
-            true if self.unexplained > FINE_OVERLAP || is_stacked && was_heap => deepest,
+            true if self.has_sunk || is_stacked && was_heap => deepest,
             true if is_stacked && self.hits >= self.balls => (self.load / self.weight).max(self.parent.bulk + 1.0),
             true => self.load / self.weight,
             false => 0.0,
@@ -246,7 +246,7 @@ impl Survey {
         let has_settled =
             !self.is_small() && self.support > 0.0 && speed <= CALM.min(GATHERING * self.parent.calm_speed);
         let is_still = speed <= QUITE_STILL || has_settled;
-        is_still && !self.is_driven && self.unexplained <= FINE_OVERLAP && !self.is_locked()
+        is_still && !self.is_driven && !self.has_sunk && !self.is_locked()
     }
 }
 

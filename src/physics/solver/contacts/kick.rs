@@ -200,8 +200,9 @@ impl Resolver<'_> {
                 false => job.write_balls(timing, setting.fall, grid, next, by_links),
             });
             if !is_last {
-                let troubled = job.group.troubled(job.bodies, setting, next);
-                job.stale.extend(troubled.map(|(index, cause)| (job.first + index, cause)));
+                job.group.find_troubled(job.bodies, setting, next, |index, cause| {
+                    job.stale.push((job.first + index, cause))
+                });
             }
         });
         self.contacts.pages.iter_mut().for_each(|page| self.impacts.stale.append(&mut page.stale));
@@ -248,7 +249,7 @@ impl Contacts {
             }
             job.move_fixed_things(fall.gravity * lag);
             dispatch!(kick.simd, _simd => job.read_balls(fall, timing.now));
-            job.group.measure_surfaces(job.bodies, setting, timing);
+            dispatch!(kick.simd, _simd => job.group.measure_surfaces(job.bodies, setting, timing));
             job.run(look_back, &kick);
         });
         self.run_seams(tier, look_back, &kick);

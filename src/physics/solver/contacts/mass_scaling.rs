@@ -4,6 +4,7 @@
 //! many times the substeps that they do. It is lent inertia instead, for as long as it is pinched. What it
 //! is lent has no weight, so the heap comes to rest under the same forces.
 
+use crate::physics::lanes::{greater, lesser};
 use crate::physics::tolerances::{LENT_MASS, LENT_MASS_HYSTERESIS};
 
 /// Sums over an island's balls, of their true masses and of the [strains](super::island::Survey::strain) that
@@ -42,7 +43,7 @@ impl Strains {
 #[inline]
 pub fn next_scale(scale: f32, strain: f32, limit: Option<f32>) -> f32 {
     let needed = limit.map_or(0.0, |limit| strain / limit);
-    scale.min(LENT_MASS_HYSTERESIS * needed).max(needed).max(1.0)
+    greater(greater(needed, lesser(LENT_MASS_HYSTERESIS * needed, scale)), 1.0)
 }
 
 #[cfg(test)]

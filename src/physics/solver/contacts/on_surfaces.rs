@@ -30,6 +30,7 @@ impl Driven {
 
 impl Group {
     /// Finds their normals, gaps and relative speeds.
+    #[inline(always)]
     pub fn measure_surfaces(&mut self, bodies: &[Body], setting: Setting, timing: Timing) {
         self.driven.clear();
         for index in 0..self.on_surfaces.len() {
@@ -96,23 +97,25 @@ impl Group {
         }
     }
 
-    /// The balls whose surfaces need a closer look before the kick at the time `until`, and why.
-    pub fn troubled(&self, bodies: &[Body], setting: Setting, until: f64) -> impl Iterator<Item = (u32, Cause)> {
+    /// Tells of the balls whose surfaces need a closer look before the kick at the time `until`, and why.
+    #[inline(always)]
+    pub fn find_troubled(&self, bodies: &[Body], setting: Setting, until: f64, mut tell: impl FnMut(u32, Cause)) {
         let fall_speed = setting.fall.pull * STEP;
-        self.on_surfaces.iter().filter_map(move |&(lane, key)| {
+        for &(lane, key) in &self.on_surfaces {
             let (batch, i) = self.batch(lane);
+            if batch.mass[i] == 0.0 {
+                continue;
+            }
             let index = batch.a[i].index() - 1;
             let ball = &bodies[index as usize];
             let surface = setting.surfaces.get(key);
             let most_travel = (ball.velocity.abs().element_sum() + fall_speed) * (until - ball.time) + surface.travel();
             let may_sink = f64::from(batch.gap[i]) - most_travel < -DEEPEST * ball.radius;
-            if batch.mass[i] == 0.0 {
-                None
-            } else if surface.stops_within(ball.time, until) {
-                Some((index, Cause::Stopping))
-            } else {
-                (may_sink && surface.is_sunk_into(Hop::of(ball, &setting.fall, until))).then_some((index, Cause::Kick))
+            if surface.stops_within(ball.time, until) {
+                tell(index, Cause::Stopping);
+            } else if may_sink && surface.is_sunk_into(Hop::of(ball, &setting.fall, until)) {
+                tell(index, Cause::Kick);
             }
-        })
+        }
     }
 }

@@ -20,6 +20,8 @@ pub struct Page {
     pub(super) groups: [Group; TIERS.len()],
     /// The pairs that have ended the step deeper in each other than any may.
     pub(super) too_deep: Vec<Pair>,
+    /// The first ball of each that has ended it deeper than its load explains, as [`Self::ball_in`] counts.
+    pub(super) sunk: Vec<u32>,
     /// The balls that the last kick has left in need of a new path.
     pub(super) stale: Vec<(u32, Cause)>,
     /// The tiers that it has contacts or balls in.
@@ -49,11 +51,16 @@ fn own_rows(Pair { a, b }: Pair, base: u32) -> [u32; 2] {
     [a - base + 1, if is_surface(b) { 0 } else { b - base + 1 }]
 }
 
-/// Gives a contact a lane in the group of its tier.
+/// Gives a contact a lane in the `group` of its tier.
 #[inline(always)]
-fn seat(contact: &mut Contact, rows: [u32; 2], parties: Parties, groups: &mut [Group; TIERS.len()]) {
+fn seat(contact: &mut Contact, tier: Tier, rows: [u32; 2], parties: Parties, group: &mut Group) {
     let in_heap = parties.ball.state == State::InHeap;
-    contact.lane = groups[contact.tier.index()].add(contact, rows, reduced_mass(parties), in_heap, parties.own_grip());
+    contact.lane = group.add(contact, tier, rows, reduced_mass(parties), in_heap, parties.own_grip());
+}
+
+#[inline(never)]
+fn seat_out_of_line(contact: &mut Contact, rows: [u32; 2], parties: Parties, group: &mut Group) {
+    seat(contact, contact.tier, rows, parties, group);
 }
 
 impl Page {
@@ -85,7 +92,7 @@ impl Page {
     }
 
     #[inline]
-    pub(super) fn tiers_of(&self, slot: u32) -> Tiers {
+    pub fn tiers_of(&self, slot: u32) -> Tiers {
         self.tiers_by_slot.get((slot - self.base) as usize).copied().unwrap_or_default()
     }
 
@@ -109,18 +116,36 @@ impl Page {
         for (slot, tiers) in (self.base..).zip(&mut self.tiers_by_slot).take_while(|_| !linkages.is_empty()) {
             *tiers = linkages.tier_of(slot).map_or(Tiers::NONE, Tiers::from);
         }
-        let (base, tiers_by_slot) = (self.base, &mut self.tiers_by_slot[..]);
-        for contact in &mut self.list.contacts {
-            let rows = own_rows(contact.pair, base);
-            for row in rows.into_iter().filter(|&row| row > 0) {
-                tiers_by_slot[row as usize - 1].insert(contact.tier);
+        let base = self.base;
+        let own_bodies = &bodies[base as usize..];
+        for run in self.list.contacts.chunk_by_mut(|a, b| a.tier == b.tier) {
+            let (tier, tiers_by_slot) = (run[0].tier, &mut self.tiers_by_slot[..]);
+            let group = &mut self.groups[tier.index()];
+            for contact in run {
+                let Pair { a, b } = contact.pair;
+                tiers_by_slot[(a - base) as usize].insert(tier);
+                // Both arms do the same, but this one is compiled with no code for surfaces.
+                if let Some(tiers) = tiers_by_slot.get_mut(b.wrapping_sub(base) as usize).filter(|_| !is_surface(b)) {
+                    tiers.insert(tier);
+                    seat(contact, tier, own_rows(contact.pair, base), setting.parties(bodies, contact.pair), group);
+                } else {
+                    seat_out_of_line(
+                        contact,
+                        own_rows(contact.pair, base),
+                        setting.parties(bodies, contact.pair),
+                        group,
+                    );
+                }
             }
-            seat(contact, rows, setting.parties(bodies, contact.pair), &mut self.groups);
         }
         self.list.fill_buckets(0);
-        for ((index, &tiers), ball) in (0..).zip(&self.tiers_by_slot).zip(&bodies[base as usize..]) {
-            self.tiers = self.tiers | tiers;
-            tiers.for_each(|tier| self.groups[tier.index()].enrol(index, ball, tier));
+        let mut first = 0;
+        for run in self.tiers_by_slot.chunk_by(|a, b| a == b) {
+            self.tiers = self.tiers | run[0];
+            for tier in run[0] {
+                self.groups[tier.index()].enrol(first as u32, &own_bodies[first..][..run.len()], tier);
+            }
+            first += run.len();
         }
     }
 
@@ -130,7 +155,7 @@ impl Page {
         let index = slot - self.base;
         self.tiers.insert(tier);
         if self.tiers_by_slot[index as usize].insert(tier) {
-            self.groups[tier.index()].enrol(index, ball, tier);
+            self.groups[tier.index()].enrol(index, std::slice::from_ref(ball), tier);
         }
     }
 
@@ -145,7 +170,7 @@ impl Page {
         self.tiers.insert(tier);
         self.list.push(contact);
         self.list.fill_buckets(index);
-        seat(&mut self.list.contacts[index], rows, parties, &mut self.groups);
+        seat_out_of_line(&mut self.list.contacts[index], rows, parties, &mut self.groups[tier.index()]);
     }
 
     /// Takes a contact out of use, or with its parties back into it. It keeps its forces until its

@@ -3,8 +3,9 @@
 use super::island::{Island, Survey};
 use super::islands::{Islands, Support};
 use super::mass_scaling::{Strains, next_scale};
-use super::tally::{Slots, Tally, raise, read_contacts};
+use super::tally::{Tally, mean_force};
 use super::{Contacts, Page, UnionFind};
+use crate::physics::lanes::greater;
 use crate::physics::materials::least_stated;
 use crate::physics::overlaps::Overlaps;
 use crate::physics::packing::{Bodies, Body, NONE, State, Strips};
@@ -13,6 +14,7 @@ use crate::physics::solver::{Setting, SettingParam};
 use crate::physics::tolerances::{STILL_SPEED, SUPPORT};
 use crate::physics::{STEP, SolverMemory, Stage, StepReport};
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 
 /// What one strip holds.
 #[derive(Default)]
@@ -28,7 +30,7 @@ struct StripSurvey {
 #[derive(Default)]
 pub struct Scratch {
     supports: Vec<Support>,
-    /// Each thread leaves its own blank.
+    /// In the rows of the motions. Each thread leaves its own blank.
     tallies: Vec<Tally>,
 }
 
@@ -72,39 +74,47 @@ fn survey(
 ) -> f64 {
     let strips = contacts.strips;
     let Scratch { supports, tallies } = scratch;
-    supports.clear();
     supports.resize(bodies.all.len(), Support::default());
-    tallies.resize(bodies.all.len(), Tally::default());
+    tallies.resize(bodies.all.len() + strips.count, Tally::NONE);
     let (seams, pages) = contacts.pages.split_last_mut().expect("the last page is that of the seams");
-    read_contacts(setting, seams, &mut Slots { supports, tallies }, |_, _| {});
+    seams.keep_forces(|_, _| {});
+    dispatch!(setting.workers.simd, simd => seams.tally_loads(simd, setting, tallies));
 
     let mut surveys: Vec<_> = pages.iter().map(|_| StripSurvey::default()).collect();
-    let lists = supports.chunks_mut(strips.size()).zip(tallies.chunks_mut(strips.size()));
-    let kept = bodies.kept;
+    let parked_strips = bodies.kept / strips.size();
+    supports[..parked_strips * strips.size()].fill(Support::default());
+    let lists = supports.chunks_mut(strips.size()).zip(tallies.chunks_mut(strips.size() + 1));
     let jobs = pages.iter_mut().zip(bodies.all.chunks_mut(strips.size())).zip(lists).zip(&mut surveys).enumerate();
-    let jobs = jobs.filter(|(strip, _)| strips.start(strip + 1) as usize > kept);
-    setting.workers.for_each(jobs, |(strip, (((page, bodies), (supports, tallies)), survey))| {
-        let mut slots = Slots { supports, tallies };
-        let mut joined = UnionFind::new(bodies.len());
-        survey.wall_impulse = read_contacts(setting, page, &mut slots, |a, b| joined.unite(a, b));
+    setting.workers.for_each(jobs.skip(parked_strips), |(strip, (((page, bodies), (supports, tallies)), survey))| {
         let first = strips.start(strip);
-        survey.linkages = join_linked(linkages, first, bodies.len(), &mut joined);
-        survey.parts = read_balls(setting, (linkages, first), bodies, &mut slots, &mut joined, islands);
+        let mut joined = UnionFind::new(bodies.len());
+        dispatch!(setting.workers.simd, simd => {
+            page.keep_forces(|a, b| joined.unite(a - first, b - first));
+            page.tally_loads(simd, setting, tallies);
+            survey.linkages = join_linked(linkages, first, bodies.len(), &mut joined);
+            survey.parts = read_balls(setting, (linkages, first), bodies, (supports, &tallies[1..]), &mut joined, islands);
+        });
+        page.sunk.iter().for_each(|&index| survey.parts[supports[index as usize].island as usize].has_sunk = true);
+        survey.read_surfaces(setting, page, supports);
     });
+    for &slot in &seams.sunk {
+        surveys[strips.of(slot)].parts[supports[slot as usize].island as usize].has_sunk = true;
+    }
 
     let Joined { wholes, firsts, island_of_part } = join_parts(&surveys, seams, linkages, supports, strips);
     islands.all = wholes.iter().map(Survey::island).collect();
 
-    let lists = supports.chunks_mut(strips.size()).zip(tallies.chunks_mut(strips.size()));
+    let lists = supports.chunks_mut(strips.size()).zip(tallies.chunks_mut(strips.size() + 1));
     let jobs = lists.zip(bodies.all.chunks_mut(strips.size())).zip(firsts);
-    setting.workers.for_each(jobs.skip(kept / strips.size()), |(((supports, tallies), bodies), first)| {
-        for ((support, tally), body) in supports.iter_mut().zip(tallies).zip(bodies) {
-            let tally = std::mem::take(tally);
-            if support.island != NONE {
-                support.island = island_of_part[(first + support.island) as usize] as u32;
-                enter(body, &tally, &islands.all[support.island as usize]);
+    setting.workers.for_each(jobs.skip(parked_strips), |(((supports, tallies), bodies), first)| {
+        let (island_of_part, islands) = (&island_of_part[first as usize..], &islands.all[..]);
+        for ((support, tally), body) in supports.iter_mut().zip(&tallies[1..]).zip(bodies) {
+            if let Some(&island) = island_of_part.get(support.island as usize) {
+                support.island = island as u32;
+                enter(body, tally, &islands[island]);
             }
         }
+        tallies.fill(Tally::NONE);
     });
     if wholes.iter().any(Survey::is_locked) {
         // Without its first guess, friction lets a locked island creep until the force is gone.
@@ -118,8 +128,38 @@ fn survey(
     surveys.iter().map(|survey| survey.wall_impulse).sum()
 }
 
+impl StripSurvey {
+    /// Adds what the surfaces have borne to the parts of the balls that rest on them.
+    fn read_surfaces(&mut self, setting: Setting, page: &Page, supports: &[Support]) {
+        let down = setting.fall.gravity.normalize_or_zero().as_vec2();
+        for group in page.tiers().map(|tier| &page.groups[tier.index()]) {
+            let part_of = |row| supports[page.ball_in(row) as usize].island as usize;
+            for &(lane, key) in &group.on_surfaces {
+                let (batch, i) = group.batch(lane);
+                if setting.surfaces.get(key).is_wall() {
+                    self.wall_impulse += f64::from(batch.total_impulse[i]);
+                }
+                if batch.mass[i] > 0.0 {
+                    let upwards = down.dot(Vec2::new(batch.normal[0][i], batch.normal[1][i]));
+                    self.parts[part_of(batch.a[i])].support += mean_force(batch.total_impulse[i]) * upwards;
+                }
+            }
+            for driven in group.driven.iter().filter(|driven| driven.moves()) {
+                let (batch, i) = group.batch(driven.lane);
+                self.parts.get_mut(part_of(batch.a[i])).into_iter().for_each(|part| part.is_driven = true);
+            }
+        }
+    }
+}
+
+/// Makes `most` at least `value`.
+#[inline(always)]
+fn raise(most: &mut f32, value: f32) {
+    *most = greater(value, *most);
+}
+
 /// Gives a ball what it takes from its island into the next step.
-#[inline]
+#[inline(always)]
 fn enter(body: &mut Body, tally: &Tally, island: &Island) {
     body.island_size = island.balls.min(u16::MAX.into()) as u16;
     body.tier = island.tier;
@@ -189,11 +229,12 @@ fn join_parts(
 }
 
 /// Gives each ball of a strip its state and the number of its part of an island, and surveys those parts.
+#[inline(always)]
 fn read_balls(
     setting: Setting,
     (linkages, first): (&Linkages, u32),
     bodies: &mut [Body],
-    slots: &mut Slots,
+    (supports, tallies): (&mut [Support], &[Tally]),
     joined: &mut UnionFind,
     before: &Islands,
 ) -> Vec<Survey> {
@@ -203,29 +244,33 @@ fn read_balls(
     let usual_restitution = setting.physics.ball_restitution;
     let materials = Some(setting.materials).filter(|materials| !materials.are_all_plain());
     let mut parts: Vec<Survey> = Vec::new();
-    for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_asleep()) {
+    let (supports, tallies) = (&mut supports[..bodies.len()], &tallies[..bodies.len()]);
+    for (index, body) in bodies.iter_mut().enumerate() {
+        let tally = tallies[index];
+        supports[index] = Support { load: tally.load, island: NONE };
+        if body.is_asleep() {
+            continue;
+        }
         let linked = if has_links { linkages.survey(first + index as u32) } else { None };
         let (link_substeps, link_load) = linked.unwrap_or_default();
-        let is_supported = f64::from(slots.supports[index].load + link_load) * body.inverse_mass > least_support;
+        let is_supported = f64::from(tally.load + link_load) * body.inverse_mass > least_support;
         body.state = if is_supported { State::Supported } else { State::Free };
-        body.island_size = 0;
-        let tally = slots.tallies[index];
-        if !tally.has_contact && linked.is_none() {
+        if !tally.has_contact() && linked.is_none() {
+            body.island_size = 0;
             body.mass_scale = 1.0;
             continue;
         }
         // A root is the lowest of its set, so it has been seen before the others.
         let root = joined.root(index as u32) as usize;
         if root == index {
-            slots.supports[index].island = parts.len() as u32;
+            supports[index].island = parts.len() as u32;
             parts.push(Survey::default());
         }
-        slots.supports[index].island = slots.supports[root].island;
-        let part = &mut parts[slots.supports[index].island as usize];
+        supports[index].island = supports[root].island;
+        let part = &mut parts[supports[index].island as usize];
         part.balls += 1;
         part.hits = part.hits.saturating_add(body.hits.into());
-        let (strain, force) = tally.strain_and_force();
-        part.note_strain(strain, force);
+        part.note_strain(tally.strain, tally.force);
         let speed = (body.velocity.length_squared() as f32).sqrt();
         let curvature = 1.0 / body.radius as f32;
         let mass = 1.0 / body.true_inverse_mass();
@@ -235,19 +280,15 @@ fn read_balls(
         part.most_force += mass * (pull as f32 + speed * (1.0 / STEP) as f32) + link_load;
         raise(&mut part.strain_per_newton, 2.0 * curvature * body.true_inverse_mass());
         part.weight += mass * pull as f32;
-        part.load += slots.supports[index].load;
+        part.load += tally.load;
         part.speeds += speed * curvature;
         raise(&mut part.top_speed_squared, body.speed_squared() as f32 * curvature * curvature);
-        part.support += tally.support;
-        raise(&mut part.unexplained, tally.unexplained);
         if linked.is_some() {
-            part.link_substeps = part.link_substeps.max(link_substeps);
+            raise(&mut part.link_substeps, link_substeps);
+            part.is_driven = true;
         } else {
             let own = materials.map(|materials| materials.of(body.entity).restitution);
             part.loss += 1.0 - own.map_or(usual_restitution, |own| least_stated(own, own, usual_restitution)) as f32;
-        }
-        if tally.is_on_moving_surface || linked.is_some() {
-            part.is_driven = true;
         }
         if let Some(island) = parent {
             part.note_parent(island);
