@@ -26,18 +26,16 @@ pub fn choose_legs(
     if progress >= 1.0 {
         return;
     }
-    let impacts: Vec<_> = impacts.log.in_time_order().collect();
-    let (past, coming) =
-        impacts.split_at(impacts.partition_point(|impact| impact.time <= step_start + progress * STEP));
+    let now = step_start + progress * STEP;
+    let past = impacts.log.in_time_order().take_while(|impact| impact.time <= now);
+    let coming = impacts.log.in_time_order().rev().take_while(|impact| impact.time > now);
     // The nearest impact on each side is the last to write.
-    for (is_past, impact) in
-        past.iter().map(|impact| (true, impact)).chain(coming.iter().rev().map(|impact| (false, impact)))
-    {
+    for impact in past.chain(coming) {
         for (ball, outwards) in impact.balls() {
             if let Ok((position, radius, mut track)) = balls.get_mut(ball) {
                 let offset = (impact.point + outwards * radius.0 - position.0).as_vec2();
                 let bend = offset.extend(((impact.time - step_start) / STEP) as f32);
-                track.leg = if is_past { [bend, Vec3::Z] } else { [track.leg[0], bend] };
+                track.leg = if impact.time <= now { [bend, Vec3::Z] } else { [track.leg[0], bend] };
             }
         }
     }

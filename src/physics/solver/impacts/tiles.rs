@@ -145,6 +145,7 @@ impl Resolver<'_> {
         let logs = &mut self.impacts.log.of_tiles;
         logs.resize_with(tiles, Vec::new);
         logs.iter_mut().zip(&mut *results).for_each(|(log, result)| std::mem::swap(log, &mut result.impacts));
+        self.impacts.log.merge_tiles();
 
         let mut rest = &mut *self.bodies;
         let jobs = results.iter().zip(cuts.windows(2)).map(|(result, cut)| {
