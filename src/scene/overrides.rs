@@ -15,14 +15,14 @@ pub struct Override {
     option: &'static str,
 }
 
-/// One step of the way to a value: `balls[2].mass` is a key, an index and a key.
+/// One part of the path to a value: `balls[2].mass` is a key, an index and a key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PathPart {
     Key(String),
     Index(usize),
 }
 
-pub fn steps(key: &str) -> Vec<PathPart> {
+pub fn path_of(key: &str) -> Vec<PathPart> {
     let parts = key.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty());
     parts.map(|part| part.parse().map_or_else(|_| PathPart::Key(part.into()), PathPart::Index)).collect()
 }
@@ -32,12 +32,12 @@ impl PathPart {
         if let Self::Key(name) = self { Some(name) } else { None }
     }
 
-    pub fn join(steps: &[Self]) -> String {
-        let text = |step: &Self| match step {
+    pub fn join(path: &[Self]) -> String {
+        let text = |part: &Self| match part {
             Self::Key(key) => format!(".{key}"),
             Self::Index(index) => format!("[{index}]"),
         };
-        steps.iter().map(text).collect::<String>().trim_start_matches('.').into()
+        path.iter().map(text).collect::<String>().trim_start_matches('.').into()
     }
 }
 
@@ -86,27 +86,27 @@ impl Override {
     }
 
     /// The way to the value. `scatter.count` means that of the first scatter.
-    fn steps(&self) -> Vec<PathPart> {
-        let mut steps = steps(&self.key.replace("color", "colour").replace("center", "centre"));
-        if matches!(&steps[..], [PathPart::Key(table), PathPart::Key(_), ..] if is_list(table)) {
-            steps.insert(1, PathPart::Index(0));
+    fn path(&self) -> Vec<PathPart> {
+        let mut path = path_of(&self.key.replace("color", "colour").replace("center", "centre"));
+        if matches!(&path[..], [PathPart::Key(table), PathPart::Key(_), ..] if is_list(table)) {
+            path.insert(1, PathPart::Index(0));
         }
-        steps
+        path
     }
 
     /// Whether this sets `key`, a part of it, or a table around it.
     pub fn concerns(&self, key: &str) -> bool {
-        self.steps().iter().zip(steps(key)).all(|(own, other)| *own == other)
+        self.path().iter().zip(path_of(key)).all(|(own, other)| *own == other)
     }
 
     pub fn apply(&self, scene: &mut Scene) -> Result<(), String> {
-        let steps = self.steps();
+        let path = self.path();
         // A long list of balls makes the trip through TOML only if it has to.
-        let balls = (steps.first() != Some(&PathPart::Key("balls".into()))).then(|| std::mem::take(&mut scene.balls));
+        let balls = (path.first() != Some(&PathPart::Key("balls".into()))).then(|| std::mem::take(&mut scene.balls));
         let mut root = Value::try_from(&*scene).map_err(|error| error.to_string())?;
         let mut slot = &mut root;
-        for (depth, step) in steps.iter().enumerate() {
-            let inner = match (step, slot) {
+        for (depth, part) in path.iter().enumerate() {
+            let inner = match (part, slot) {
                 (PathPart::Key(key), Value::Table(table)) => {
                     let list = depth == 0 && is_list(key);
                     Some(
@@ -123,7 +123,7 @@ impl Override {
                 }
                 _ => None,
             };
-            slot = inner.ok_or_else(|| format!("{self}: the scene has no {}", PathPart::join(&steps[..=depth])))?;
+            slot = inner.ok_or_else(|| format!("{self}: the scene has no {}", PathPart::join(&path[..=depth])))?;
         }
         // Text needs no quotes, and stays text even if it looks like a number.
         let value = loose_value(&self.value);
@@ -137,10 +137,10 @@ impl Override {
     }
 
     fn advice(&self, message: &str) -> String {
-        let steps = self.steps();
-        let name = steps.last().and_then(PathPart::name).unwrap_or_default();
+        let path = self.path();
+        let name = path.last().and_then(PathPart::name).unwrap_or_default();
         let pair = as_pair(name, &self.value).map(|pair| pair.replace(' ', ""));
-        let home = home_of(name).filter(|_| steps.len() == 1 || !explain(message).ends_with('?'));
+        let home = home_of(name).filter(|_| path.len() == 1 || !explain(message).ends_with('?'));
         let with_point = self.value.replace(',', ".");
         let (key, value) = match home {
             Some(table) if message.starts_with(&format!("unknown field `{name}`")) => {
@@ -165,7 +165,7 @@ impl FromStr for Override {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_once('=').filter(|(key, _)| !steps(key).is_empty());
+        let parts = text.split_once('=').filter(|(key, _)| !path_of(key).is_empty());
         parts.map(|(key, value)| Self::new(key, value)).ok_or("expected KEY=VALUE, such as physics.friction=0.2".into())
     }
 }

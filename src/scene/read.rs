@@ -2,7 +2,7 @@
 
 use super::advice;
 use super::check::check_format;
-use super::overrides::{Override, PathPart, steps};
+use super::overrides::{Override, PathPart, path_of};
 use super::sections::{Run, ball_runs, without};
 use super::{Address, Ball, Scene, address, check_ball_count, find_built_in};
 use crate::physics::limits::Refusal;
@@ -159,7 +159,7 @@ impl File<'_> {
             self.blame(line(&error), &Refusal::new(format!("`{typed}`"), problem))
         })?;
         serde_path_to_error::deserialize(document).map_err(|error| {
-            let mut key = steps(&error.path().to_string());
+            let mut key = path_of(&error.path().to_string());
             if let (Some(run), Some(PathPart::Index(index))) = (run, key.get_mut(1)) {
                 *index += run.first;
             }
@@ -177,7 +177,7 @@ impl File<'_> {
 
     /// The line of a key, or of the nearest table around it that the file has.
     fn line_of(&self, key: &str) -> Option<usize> {
-        let mut key = steps(key);
+        let mut key = path_of(key);
         let run = match &mut key[..] {
             [PathPart::Key(table), PathPart::Index(index), ..] if table == "balls" => {
                 self.runs.iter().rfind(|run| run.first <= *index).inspect(|run| *index -= run.first)
