@@ -1,7 +1,7 @@
 //! A small window with the frame rate, and with where the time of a step goes.
 
 use super::form::grouped;
-use super::stopwatch::{self, Stopwatch};
+use super::stopwatch::{self, Stopwatch, follow};
 use crate::physics::{Playback, Stage, StepReport};
 use bevy::prelude::World;
 use bevy_egui::egui;
@@ -22,10 +22,11 @@ impl Performance {
         let report = world.resource::<StepReport>();
         if !world.resource::<Playback>().paused {
             let elapsed = ctx.input(|input| input.unstable_dt).min(1.0);
-            let weight = if self.frame_seconds == 0.0 { 1.0 } else { (3.0 * elapsed).min(0.5) };
-            self.frame_seconds += (elapsed - self.frame_seconds) * weight;
+            // The first frame has no mean to add to.
+            let interval = if self.frame_seconds == 0.0 { f32::INFINITY } else { elapsed };
+            follow(&mut self.frame_seconds, elapsed, interval);
             for (mean, (stage, _)) in self.stage_ms.iter_mut().zip(Stage::ALL) {
-                *mean += (1e3 * report.time_of(stage).as_secs_f32() - *mean) * weight;
+                follow(mean, 1e3 * report.time_of(stage).as_secs_f32(), interval);
             }
         }
         let stages = Stage::ALL.map(|(_, name)| name).into_iter().zip(self.stage_ms);

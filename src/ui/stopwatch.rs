@@ -13,11 +13,14 @@ pub const NAMES: [&str; 3] = ["instruments", "drawing, a frame", "interface, a f
 const INSTRUMENTS: usize = 0;
 const DRAWING: usize = 1;
 const INTERFACE: usize = 2;
+/// Long enough to take in the occasional snapshot, and to be read.
+const MEAN_SECONDS: f32 = 0.7;
 
 #[derive(Resource, Default)]
 pub struct Stopwatch {
     started: [Option<Instant>; NAMES.len()],
-    /// Means over about the last forty times, which takes in the occasional snapshot.
+    stopped: [Option<Instant>; NAMES.len()],
+    /// [Running means](follow).
     pub milliseconds: [f32; NAMES.len()],
 }
 
@@ -50,6 +53,29 @@ fn start_drawing(mut stopwatch: ResMut<Stopwatch>, layers: Res<Layers>) {
 }
 
 fn stop<const PART: usize>(mut stopwatch: ResMut<Stopwatch>) {
-    let elapsed = stopwatch.started[PART].map_or(0.0, |started| 1e3 * started.elapsed().as_secs_f32());
-    stopwatch.milliseconds[PART] += (elapsed - stopwatch.milliseconds[PART]) / 40.0;
+    let now = Instant::now();
+    let seconds_since = |then: Option<Instant>| then.map(|then| (now - then).as_secs_f32());
+    let took = seconds_since(stopwatch.started[PART]).unwrap_or(0.0);
+    let interval = seconds_since(stopwatch.stopped[PART].replace(now)).unwrap_or(f32::INFINITY);
+    follow(&mut stopwatch.milliseconds[PART], 1e3 * took, interval);
+}
+
+/// Takes a `value` into a running mean, `interval` seconds after the last. The mean covers about [`MEAN_SECONDS`] at
+/// any frame rate.
+pub fn follow(mean: &mut f32, value: f32, interval: f32) {
+    *mean += (value - *mean) * (1.0 - (-interval / MEAN_SECONDS).exp());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mean_comes_as_far_in_a_second_at_any_frame_rate() {
+        for frames in [1, 3, 60, 240] {
+            let mut mean = 10.0;
+            (0..frames).for_each(|_| follow(&mut mean, 200.0, 1.0 / frames as f32));
+            assert!((mean - (200.0 - 190.0 * (-1.0 / MEAN_SECONDS).exp())).abs() < 0.01, "{frames}: {mean}");
+        }
+    }
 }
