@@ -23,7 +23,7 @@ use fearless_simd::dispatch;
 pub struct Timing {
     pub tier: Tier,
     pub substep: f64,
-    now: f64,
+    pub now: f64,
     /// A flight's chord runs along its velocity `lead` after its start, or `lag` before its end. The last
     /// kick has no flight after it, and the first none before it.
     pub lead: f64,
@@ -57,7 +57,7 @@ impl Timing {
 /// One strip's part in a kick.
 struct StripJob<'a> {
     first: u32,
-    /// Without any, its balls are kicked by their links alone.
+    /// Without any, its balls are kicked by their links alone, and their clocks are moved on only then.
     has_contacts: bool,
     group: &'a mut Group,
     tiers: &'a [Tiers],
@@ -67,9 +67,17 @@ struct StripJob<'a> {
     stale: &'a mut Vec<(u32, Cause)>,
 }
 
+const ALL_STRIPS: u32 = u32::MAX;
+
 #[inline(always)]
 fn has_bit(bits: u32, place: usize) -> bool {
     bits >> place & 1 != 0
+}
+
+#[inline(always)]
+fn add_motion(body: &mut Body, [x, y, rim, _]: Motion) {
+    body.velocity += Vec2::new(x, y).as_dvec2();
+    body.rim_speed += f64::from(rim);
 }
 
 impl StripJob<'_> {
@@ -87,15 +95,6 @@ impl StripJob<'_> {
             let body = *body;
             starts[index] = start_of(&body);
             motions[index] = [0.0, 0.0, 0.0, body.inverse_mass as f32];
-        }
-    }
-
-    /// Brings the balls to the time of the kick, in a strip that has links but no contacts to copy them for.
-    #[inline(always)]
-    fn advance_balls(&mut self, fall: FreeFall, now: f64) {
-        let bodies = &mut *self.bodies;
-        for &index in &self.group.balls {
-            fall.advance_awake(&mut bodies[index as usize], now);
         }
     }
 
@@ -181,23 +180,16 @@ impl Resolver<'_> {
         let Timing { tier, is_last, .. } = timing;
         let (setting, grid, linkages) = (self.setting, &*self.grid, &*self.linkages);
         let next = tier.time_of(self.contacts.timetable.kick_of(tier));
-        self.contacts.for_each_strip(tier, setting, self.bodies, |mut job| {
-            let by_contacts = |_, body: &mut Body, [x, y, rim, _]: Motion| {
-                body.velocity += Vec2::new(x, y).as_dvec2();
-                body.rim_speed += f64::from(rim);
-            };
-            let has_contacts = job.has_contacts;
-            let by_links = |slot, body: &mut Body, motion| {
-                if has_contacts {
-                    by_contacts(slot, body, motion);
-                }
-                if let Some(node) = linkages.node_in(tier, slot) {
-                    body.velocity = node.velocity;
-                }
-            };
+        self.contacts.for_each_strip(tier, ALL_STRIPS, setting, self.bodies, |mut job| {
+            let (has_contacts, fall) = (job.has_contacts, setting.fall);
             dispatch!(setting.workers.simd, _simd => match linkages.is_empty() {
-                true => job.write_balls(timing, setting.fall, grid, next, by_contacts),
-                false => job.write_balls(timing, setting.fall, grid, next, by_links),
+                true => job.write_balls(timing, fall, grid, next, #[inline(always)] |_, body, motion| add_motion(body, motion)),
+                false => job.write_balls(timing, fall, grid, next, #[inline(always)] |slot, body, motion| {
+                    if has_contacts { add_motion(body, motion) } else { fall.advance_awake(body, timing.now) }
+                    if let Some(node) = linkages.node_in(tier, slot) {
+                        body.velocity = node.velocity;
+                    }
+                }),
             });
             if !is_last {
                 job.group.find_troubled(job.bodies, setting, next, |index, cause| {
@@ -243,10 +235,7 @@ impl Contacts {
 
         // Gravity bends all balls' flights alike, so the solver sees the fixed things move instead.
         let look_back: &[Pass] = if is_first || is_last { &[Pass::Measure] } else { &[Pass::Measure, Pass::Relax] };
-        self.for_each_strip(tier, setting, bodies, |mut job| {
-            if !job.has_contacts {
-                return dispatch!(kick.simd, _simd => job.advance_balls(fall, timing.now));
-            }
+        self.for_each_strip(tier, self.strips_with_contacts, setting, bodies, |mut job| {
             job.move_fixed_things(fall.gravity * lag);
             dispatch!(kick.simd, _simd => job.read_balls(fall, timing.now));
             dispatch!(kick.simd, _simd => job.group.measure_surfaces(job.bodies, setting, timing));
@@ -262,10 +251,7 @@ impl Contacts {
             Pass::Solve
         };
         self.run_seams(tier, &[Pass::WarmStart], &kick);
-        self.for_each_strip(tier, setting, bodies, |mut job| {
-            if !job.has_contacts {
-                return;
-            }
+        self.for_each_strip(tier, self.strips_with_contacts, setting, bodies, |mut job| {
             job.move_fixed_things(-fall.gravity * lead);
             job.add_other_forces(timing, fall, linkages);
             job.group.aim_surfaces(timing, &kick);
@@ -279,10 +265,18 @@ impl Contacts {
         self.pages[self.strips.count].groups[tier.index()].run(passes, &mut self.motions, &self.starts, kick);
     }
 
-    /// Does `work` on each strip that has balls in a tier.
-    fn for_each_strip(&mut self, tier: Tier, setting: Setting, bodies: &mut [Body], work: impl Fn(StripJob) + Sync) {
+    /// Does `work` on each strip that has a bit in `wanted`, and balls in a tier.
+    fn for_each_strip(
+        &mut self,
+        tier: Tier,
+        wanted: u32,
+        setting: Setting,
+        bodies: &mut [Body],
+        work: impl Fn(StripJob) + Sync,
+    ) {
         let (size, with_contacts) = (self.strips.size(), self.strips_with_contacts);
-        let balls = self.pages.iter().map(|page| page.groups[tier.index()].balls.len()).sum();
+        let pages = self.pages.iter().enumerate().filter(|(strip, _)| has_bit(wanted, *strip));
+        let balls = pages.map(|(_, page)| page.groups[tier.index()].balls.len()).sum();
         // Zipping these would cost a division each, which shows in the many kicks of a small island.
         let mut bodies = bodies.chunks_mut(size);
         let mut motions = self.motions.chunks_mut(size + 1);
@@ -299,6 +293,7 @@ impl Contacts {
                 stale: &mut page.stale,
             })
         });
-        setting.workers.for_each_of(balls, jobs.filter(|job| !job.group.balls.is_empty()), work);
+        let jobs = jobs.enumerate().filter(|(strip, job)| has_bit(wanted, *strip) && !job.group.balls.is_empty());
+        setting.workers.for_each_of(balls, jobs.map(|(_, job)| job), work);
     }
 }

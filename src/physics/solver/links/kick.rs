@@ -5,6 +5,7 @@
 use super::Linkages;
 use super::linkage::{Linkage, Row};
 use crate::physics::LinkKind;
+use crate::physics::lanes::{greater, lesser};
 use crate::physics::packing::Body;
 use crate::physics::solver::Setting;
 use crate::physics::solver::contacts::Timing;
@@ -13,8 +14,8 @@ use bevy::math::DVec2;
 use fearless_simd::dispatch;
 
 impl Linkages {
-    /// Works out the velocities after a kick. The balls' clocks are at its time, and `from_contacts`
-    /// gives what that has done to a ball so far, with its links' last tug counted in, unless it has no contact.
+    /// Works out the velocities after a kick. `from_contacts` gives what that has
+    /// done to a ball so far, with its links' last tug counted in, unless it has no contact.
     pub fn kick(
         &mut self,
         timing: Timing,
@@ -29,16 +30,18 @@ impl Linkages {
             setting.workers,
             |linkage| linkage.tier == timing.tier,
             |linkage| {
-                for node in &mut linkage.nodes[..linkage.balls] {
-                    let body = &bodies[node.slot as usize];
-                    node.position = body.position;
-                    node.before = match from_contacts(node.slot) {
-                        Some(change) => body.velocity + (change - timing.gain(node.tug).as_dvec2()),
-                        None => body.velocity,
-                    };
-                    node.velocity = node.before;
-                }
-                dispatch!(setting.workers.simd, _simd => linkage.kick(timing, setting));
+                dispatch!(setting.workers.simd, _simd => {
+                    for node in &mut linkage.nodes[..linkage.balls] {
+                        let flight = setting.fall.at(&bodies[node.slot as usize], timing.now);
+                        node.position = flight.position;
+                        node.before = match from_contacts(node.slot) {
+                            Some(change) => flight.velocity + (change - timing.gain(node.tug).as_dvec2()),
+                            None => flight.velocity,
+                        };
+                        node.velocity = node.before;
+                    }
+                    linkage.kick(timing, setting);
+                });
             },
         );
     }
@@ -53,9 +56,8 @@ impl Row {
         if excess < 0.0 && !self.is_rod() {
             return self.length;
         }
-        let most_change = REELING * hop * if excess > 0.0 { self.distance } else { self.length };
-        let change = MENDING * excess;
-        self.distance - if change.abs() < most_change { change } else { most_change.copysign(excess) }
+        let most_change = REELING * hop * greater(self.distance, self.length);
+        self.distance - greater(lesser(MENDING * excess, most_change), -most_change)
     }
 }
 
@@ -70,6 +72,12 @@ impl Linkage {
         if self.rigid > 0 {
             self.kick_rods_and_strings(timing, setting.fall.hop(timing.substep));
         }
+        self.note_forces(timing);
+    }
+
+    /// Notes the tensions and the tugs that a kick has come to. Inlined, it would get slow gather instructions.
+    #[inline(never)]
+    fn note_forces(&mut self, timing: Timing) {
         let rate = 1.0 / timing.duration();
         self.rows.iter_mut().for_each(|row| row.tension = row.impulse * rate);
         if timing.is_last {

@@ -1,6 +1,7 @@
 //! One linkage, and the impulses that hold it together.
 
 use super::matrix::Matrix;
+use crate::physics::lanes::greater;
 use crate::physics::packing::{Body, NONE};
 use crate::physics::solver::Tier;
 use crate::physics::tolerances::*;
@@ -145,6 +146,16 @@ impl Row {
         self.is_rod() || self.tension > 0.0 || self.distance >= self.length * (1.0 - TAUT)
     }
 
+    /// Whether its impulse, which is at a bound, is to be solved for, given its `error`.
+    #[cold]
+    #[inline(always)]
+    fn leaves_bound(&self, error: f64, is_first_round: bool) -> bool {
+        let [least, most] = self.bounds;
+        // All taut strings start free, or a pull would pass along a chain by one link a round.
+        let may_fall = self.impulse > least || error > 0.0 || is_first_round && self.is_taut();
+        may_fall && (self.impulse < most || error < 0.0) && least < most
+    }
+
     /// The rate of stretch that a unit of its own impulse takes away, 1/kg.
     #[inline(always)]
     pub fn diagonal(&self) -> f64 {
@@ -182,6 +193,7 @@ impl Row {
     }
 
     /// The squares of the angular frequencies, 1/s², of its fastest vibration and of its swing.
+    #[inline(always)]
     fn frequencies_squared(&self, nodes: &[Node]) -> DVec2 {
         match self.kind {
             LinkKind::Spring { stiffness, damping } => {
@@ -233,6 +245,7 @@ impl Linkage {
     }
 
     /// Reads its balls, and chooses its tier: that of their island, unless it needs more substeps.
+    #[inline(always)]
     pub fn begin_step(&mut self, bodies: &[Body], pull: f64, slot_of: impl Fn(Entity) -> u32) {
         self.tier = Tier::LOWEST;
         self.mass = 0.0;
@@ -259,7 +272,7 @@ impl Linkage {
                 node.load += row.tension.abs();
             }
         }
-        let top_speed = self.nodes.iter().map(|node| node.velocity.abs().max_element()).fold(0.0, f64::max);
+        let top_speed = self.nodes.iter().map(|node| node.velocity.abs().max_element()).fold(0.0, greater);
         let to_stop = self.mass * (pull + top_speed / STEP);
         for node in &mut self.nodes {
             node.most_tug = TUG_GROWTH * (node.tug.abs().max_element() + to_stop * node.inverse_mass);
@@ -325,9 +338,8 @@ impl Linkage {
             *value = error(row, row.relative_velocity(nodes));
             if may_free {
                 let [least, most] = row.bounds;
-                // All taut strings start free, or a pull would pass along a chain by one link a round.
-                let may_fall = row.impulse > least || *value > 0.0 || is_first && row.is_taut();
-                let is_free = may_fall && (row.impulse < most || *value < 0.0) && least < most;
+                // The sign of an error cannot be predicted, so only a link that is at a bound branches on it.
+                let is_free = (row.impulse > least) & (row.impulse < most) || row.leaves_bound(*value, is_first);
                 has_changed |= std::mem::replace(&mut row.is_free, is_free) != is_free;
             }
             is_wrong |= row.is_free & (value.abs() > tolerance(row));

@@ -20,6 +20,7 @@ use crate::physics::{Link, LinkKind, Position, Radius, Stage, StepReport, Tensio
 use bevy::ecs::entity::EntityHashSet;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 use linkage::Linkage;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -238,7 +239,11 @@ pub fn find_linkages(
 
     let members = std::mem::take(&mut linkages.members);
     let slot_of = |ball: Entity| members[ball.index_u32() as usize].slot;
-    linkages.for_each(&workers, |_| true, |linkage| linkage.begin_step(&bodies.all, fall.pull, slot_of));
+    linkages.for_each(
+        &workers,
+        |_| true,
+        |linkage| dispatch!(workers.simd, _simd => linkage.begin_step(&bodies.all, fall.pull, slot_of)),
+    );
     linkages.members = members;
 
     let has_sleeper = AtomicBool::new(false);
