@@ -63,8 +63,11 @@ impl Selection {
 
     /// Its balls as they are now.
     pub fn balls(&self, world: &World) -> Vec<(BallId, Ball)> {
+        if self.balls.is_empty() {
+            return Vec::new();
+        }
         let chosen = self.ball_index();
-        if self.balls.is_empty() { Vec::new() } else { scene::present_balls(world, |id| chosen.has(id)) }
+        scene::present_balls(world, |id| chosen.has(id))
     }
 
     /// Its parts as they are now.

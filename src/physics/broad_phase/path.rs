@@ -34,11 +34,17 @@ pub struct Path {
 }
 
 impl Tube {
-    /// Whether it is within the box between two corners, and touches no side.
+    /// How far it is from the sides of a box that meet in its low corner, and from those in its high one, m.
     #[inline(always)]
-    pub fn is_between(&self, [low, high]: [DVec2; 2]) -> bool {
-        let clearance = (self.from.min(self.to) - low).min(high - self.from.max(self.to));
-        clearance.min_element() > self.radius
+    pub fn clearances(&self, [low, high]: [DVec2; 2]) -> [DVec2; 2] {
+        [self.from.min(self.to) - self.radius - low, high - (self.from.max(self.to) + self.radius)]
+    }
+
+    /// Whether it is within that box, and touches no side.
+    #[inline(always)]
+    pub fn is_between(&self, corners: [DVec2; 2]) -> bool {
+        let [low, high] = self.clearances(corners);
+        low.min(high).min_element() > 0.0
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ const NOTED: usize = 64;
 
 /// A test of eight slots that has found pairs.
 #[derive(Clone, Copy, Default)]
-struct Success {
+struct Match {
     first: u32,
     /// How far on their partners are.
     shift: u32,
@@ -24,10 +24,10 @@ struct Success {
 }
 
 #[inline(always)]
-fn list_pairs<S: Simd>(simd: S, successes: &[Success], pairs: &mut Vec<Pair>) {
+fn list_pairs<S: Simd>(simd: S, matches: &[Match], pairs: &mut Vec<Pair>) {
     let (mut firsts, mut shifts) = ([0; NOTED * LANES], [0; NOTED * LANES]);
     let mut count = 0;
-    for &Success { first, shift, lanes } in successes {
+    for &Match { first, shift, lanes } in matches {
         shifts[count..][..LANES].fill(shift);
         let chosen = mask32x8::from_bitmask(simd, lanes.into());
         count += write_chosen(&mut firsts[count..], counting_from(simd, first), chosen);
@@ -52,7 +52,7 @@ impl Grid {
         }
 
         let columns = self.paths.columns();
-        let mut successes = [Success::default(); NOTED];
+        let mut matches = [Match::default(); NOTED];
         let mut count = 0;
         for first in (start..end).step_by(LANES) {
             let [above, beside] = self.shifts_to_neighbours(simd, first..end.min(first + LANES as u32));
@@ -63,17 +63,17 @@ impl Grid {
                     (PathLanes::load(simd, columns, first), come_before(counting_from(simd, first), end));
                 while shift < beside.end && count < NOTED {
                     let meets = own.meet(PathLanes::load(simd, columns, first + shift), 0.0) & is_own;
-                    // Each test is written down, and kept only if it is a success: that needs no branch.
-                    successes[count] = Success { first, shift, lanes: meets.to_bitmask() as u32 };
-                    count += usize::from(successes[count].lanes != 0);
+                    // Each test is written down, and kept only if it is a match: that needs no branch.
+                    matches[count] = Match { first, shift, lanes: meets.to_bitmask() as u32 };
+                    count += usize::from(matches[count].lanes != 0);
                     shift = std::hint::select_unpredictable(shift + 1 == above.end, beside.start, shift + 1);
                 }
                 if count == NOTED {
-                    list_pairs(simd, &successes[..std::mem::take(&mut count)], pairs);
+                    list_pairs(simd, &matches[..std::mem::take(&mut count)], pairs);
                 }
             }
         }
-        list_pairs(simd, &successes[..count], pairs);
+        list_pairs(simd, &matches[..count], pairs);
     }
 
     /// How far after some `slots` their later neighbours may lie. Those are at most a cell away, so in two

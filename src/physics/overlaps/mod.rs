@@ -10,6 +10,7 @@ pub use easing::ease_balls_apart;
 pub use solids::{keep_clear, push_out_of_solids, surfaces_around};
 
 use super::broad_phase::Pair;
+use super::lanes::lesser;
 use super::packing::{Body, State};
 use super::solver::Tier;
 use super::surfaces::is_surface;
@@ -44,5 +45,5 @@ pub fn allowed_overlap(a: &Body, b: &Body) -> f64 {
         State::Supported if ball.tier < Tier::HIGHEST => OVERLAP.into(),
         _ => DEEPEST,
     };
-    allowed(a).min(allowed(b))
+    lesser(allowed(a), allowed(b))
 }

@@ -78,19 +78,17 @@ impl Surfaces {
     /// Appends the keys of the sides that a ball in `tube` can touch from within the room.
     #[inline(always)]
     pub(super) fn walls_near(&self, tube: Tube, found: &mut Vec<u32>) {
-        let Some(room) = &self.room else { return };
-        let low = tube.from.min(tube.to) - tube.radius;
-        let high = DVec2::new(room.width, room.headroom()) - (tube.from.max(tube.to) + tube.radius);
-        if low.min(high).min_element() <= 0.0 {
-            self.add_sides([low.y, low.x, high.x, high.y], tube.from, found);
+        if !tube.is_between(corners(self.room.as_ref())) {
+            self.add_sides(tube, found);
         }
     }
 
-    /// Appends those sides that a tube from the point `from` has no clearance from, m.
     #[inline(never)]
-    fn add_sides(&self, clearances: [f64; SIDES], from: DVec2, found: &mut Vec<u32>) {
-        let is_in_front = |side: &Line| side.height(from) > 0.0;
+    fn add_sides(&self, tube: Tube, found: &mut Vec<u32>) {
+        let [low, high] = tube.clearances(corners(self.room.as_ref()));
+        let clearances = [low.y, low.x, high.x, high.y];
+        let is_in_front = |side: &Line| side.height(tube.from) > 0.0;
         let is_near = |&side: &usize| clearances[side] <= 0.0 && self.all[side].fixed_line().is_some_and(is_in_front);
-        found.extend((0..SIDES).filter(is_near).map(|side| side as u32 | SURFACE));
+        (0..SIDES).filter(is_near).for_each(|side| found.push(side as u32 | SURFACE));
     }
 }
