@@ -5,6 +5,7 @@
 
 use crate::physics::STEP;
 use crate::physics::broad_phase::Pair;
+use crate::physics::buckets::Buckets;
 use crate::physics::packing::Body;
 use crate::physics::tolerances::{BALLS_PER_EVENT, EVENTS_PER_SLICE};
 use std::cmp::Ordering;
@@ -28,9 +29,7 @@ pub struct Event {
 #[derive(Default)]
 pub struct Queue {
     /// The events of each slice. The last is the very end of the step.
-    waiting: Vec<Vec<Event>>,
-    /// The number of events that have waited there in this step.
-    count: usize,
+    waiting: Buckets<Event>,
     slices_per_second: f64,
     /// The events of the slice that began last, with the earliest at the end.
     sorted: Vec<Event>,
@@ -106,9 +105,8 @@ impl PartialOrd for Event {
 impl Queue {
     /// Starts a step of a number of `balls`, which will probably have about as many events as the last.
     pub fn reset(&mut self, balls: usize) {
-        let slices = std::mem::take(&mut self.count).max(balls / BALLS_PER_EVENT) / EVENTS_PER_SLICE + 1;
-        self.waiting.iter_mut().take(self.end).skip(self.begun).for_each(Vec::clear);
-        self.waiting.resize_with(self.waiting.len().max(slices + 1), Vec::new);
+        let slices = self.waiting.items().max(balls / BALLS_PER_EVENT) / EVENTS_PER_SLICE + 1;
+        self.waiting.reset(slices + 1);
         self.slices_per_second = slices as f64 / STEP;
         self.sorted.clear();
         self.latecomers.clear();
@@ -127,8 +125,7 @@ impl Queue {
         if slice < self.begun {
             self.latecomers.push(event);
         } else {
-            self.waiting[slice].push(event);
-            self.count += 1;
+            self.waiting.push(slice, event);
             self.end = self.end.max(slice + 1);
         }
     }
@@ -160,7 +157,7 @@ impl Queue {
     /// Whether no event at all comes by `until`, valid or not.
     #[inline]
     pub fn is_clear_until(&mut self, until: f64) -> bool {
-        while self.earliest().is_none() && self.has_slices_by(until) && self.waiting[self.begun].is_empty() {
+        while self.earliest().is_none() && self.has_slices_by(until) && !self.waiting.has_any_in(self.begun) {
             self.begun += 1;
         }
         !self.may_have(until)
@@ -186,7 +183,7 @@ impl Queue {
 
     #[inline(never)]
     fn begin_slice(&mut self, bodies: &[Body]) {
-        std::mem::swap(&mut self.sorted, &mut self.waiting[self.begun]);
+        self.sorted.extend(self.waiting.of(self.begun));
         self.begun += 1;
         // Each event is moved up, and kept only if it holds. With no branch, all their balls are fetched at once.
         let mut count = 0;

@@ -30,8 +30,6 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 /// One row during a solve.
 struct Unknown {
     impulse: f64,
-    /// What a unit of it does to each party's motion.
-    effects: [Motion; 2],
     /// One over the speed that a unit of it adds to its own row, kg.
     mass: f64,
     /// How far the row is over its target, m/s.
@@ -99,7 +97,6 @@ impl System {
         let tolerance = TIE_ACCURACY * speeds.chain(self.rows.iter().map(|row| row.target.abs())).fold(0.0, f64::max);
         let unknown = |(row, guess): (&Row, f64)| Unknown {
             impulse: guess.clamp(row.bounds[0], row.bounds[1]),
-            effects: row.parties.map(|(ball, along)| along * self.mobilities[ball]),
             mass: 1.0 / row.parties.iter().map(|&(ball, along)| along.dot(along * self.mobilities[ball])).sum::<f64>(),
             error: 0.0,
             direction: 0.0,
@@ -129,12 +126,8 @@ impl System {
             unknowns.iter_mut().for_each(|one| one.direction = descent(one) + kept * one.direction);
 
             changes.fill(Motion::ZERO);
-            // A row that is held at a bound has no part in the step.
-            let with_rows = || unknowns.iter().zip(&self.rows).filter(|(one, _)| one.direction != 0.0);
-            for (one, row) in with_rows() {
-                changes[row.parties[0].0] += one.effects[0] * one.direction;
-                changes[row.parties[1].0] += one.effects[1] * one.direction;
-            }
+            self.apply(unknowns.iter().map(|one| one.direction), &mut changes);
+            let with_rows = || unknowns.iter().zip(&self.rows);
             let slope: f64 = unknowns.iter().map(|one| one.direction * one.error).sum();
             let best_step = -slope / with_rows().map(|(one, row)| one.direction * row.speed(&changes)).sum::<f64>();
             let step = with_rows().map(|(one, row)| one.next_bound(row).1).fold(best_step.abs(), f64::min);
