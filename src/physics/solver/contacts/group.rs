@@ -150,20 +150,12 @@ impl Group {
     /// Enters a contact between two rows of motions, of which the second is 0 for a surface. Either all
     /// contacts come with a grip of their own, or none.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        contact: &Contact,
-        tier: Tier,
-        rows: [u32; 2],
-        mass: f32,
-        in_heap: bool,
-        grip: Option<Grip>,
-    ) -> Lane {
+    pub fn add(&mut self, contact: &Contact, rows: [u32; 2], mass: f32, in_heap: bool, grip: Option<Grip>) -> Lane {
         let lane = self.claim(rows);
         if rows[1] == 0 {
             self.on_surfaces.push((lane, contact.pair.b));
         }
-        let substep = tier.substep() as f32;
+        let substep = contact.tier.substep() as f32;
         let (batch, i) = self.batch_mut(lane);
         [batch.a[i], batch.b[i]] = rows.map(TableRow::new);
         batch.mass[i] = mass;

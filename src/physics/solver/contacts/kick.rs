@@ -57,7 +57,7 @@ impl Timing {
 /// One strip's part in a kick.
 struct StripJob<'a> {
     first: u32,
-    /// Without any, its balls are kicked by their links alone, and their clocks are moved on only then.
+    /// Without any, its balls are not read for the kick, and get only what their links give them.
     has_contacts: bool,
     group: &'a mut Group,
     tiers: &'a [Tiers],
@@ -123,6 +123,39 @@ impl StripJob<'_> {
         }
     }
 
+    /// Gives the balls what their contacts and links have made of them.
+    #[inline(always)]
+    fn apply(&mut self, timing: Timing, fall: FreeFall, grid: &Grid, next: f64, linkages: &Linkages) {
+        if linkages.is_empty() {
+            return self.write_balls(
+                timing,
+                fall,
+                grid,
+                next,
+                #[inline(always)]
+                |_, body, motion| add_motion(body, motion),
+            );
+        }
+        let has_contacts = self.has_contacts;
+        self.write_balls(
+            timing,
+            fall,
+            grid,
+            next,
+            #[inline(always)]
+            |slot, body, motion| {
+                if has_contacts {
+                    add_motion(body, motion);
+                } else {
+                    fall.advance_awake(body, timing.now);
+                }
+                if let Some(node) = linkages.node_in(timing.tier, slot) {
+                    body.velocity = node.velocity;
+                }
+            },
+        );
+    }
+
     /// Has each ball `kicked`, given its slot and what its contacts have made of its motion.
     /// It is stale if it would be off its path at the time `next`.
     #[inline(always)]
@@ -181,16 +214,7 @@ impl Resolver<'_> {
         let (setting, grid, linkages) = (self.setting, &*self.grid, &*self.linkages);
         let next = tier.time_of(self.contacts.timetable.kick_of(tier));
         self.contacts.for_each_strip(tier, ALL_STRIPS, setting, self.bodies, |mut job| {
-            let (has_contacts, fall) = (job.has_contacts, setting.fall);
-            dispatch!(setting.workers.simd, _simd => match linkages.is_empty() {
-                true => job.write_balls(timing, fall, grid, next, #[inline(always)] |_, body, motion| add_motion(body, motion)),
-                false => job.write_balls(timing, fall, grid, next, #[inline(always)] |slot, body, motion| {
-                    if has_contacts { add_motion(body, motion) } else { fall.advance_awake(body, timing.now) }
-                    if let Some(node) = linkages.node_in(tier, slot) {
-                        body.velocity = node.velocity;
-                    }
-                }),
-            });
+            dispatch!(setting.workers.simd, _simd => job.apply(timing, setting.fall, grid, next, linkages));
             if !is_last {
                 job.group.find_troubled(job.bodies, setting, next, |index, cause| {
                     job.stale.push((job.first + index, cause))

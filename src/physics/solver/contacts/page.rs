@@ -53,14 +53,9 @@ fn own_rows(Pair { a, b }: Pair, base: u32) -> [u32; 2] {
 
 /// Gives a contact a lane in the `group` of its tier.
 #[inline(always)]
-fn seat(contact: &mut Contact, tier: Tier, rows: [u32; 2], parties: Parties, group: &mut Group) {
+fn seat(contact: &mut Contact, rows: [u32; 2], parties: Parties, group: &mut Group) {
     let in_heap = parties.ball.state == State::InHeap;
-    contact.lane = group.add(contact, tier, rows, reduced_mass(parties), in_heap, parties.own_grip());
-}
-
-#[inline(never)]
-fn seat_out_of_line(contact: &mut Contact, rows: [u32; 2], parties: Parties, group: &mut Group) {
-    seat(contact, contact.tier, rows, parties, group);
+    contact.lane = group.add(contact, rows, reduced_mass(parties), in_heap, parties.own_grip());
 }
 
 impl Page {
@@ -124,18 +119,10 @@ impl Page {
             for contact in run {
                 let Pair { a, b } = contact.pair;
                 tiers_by_slot[(a - base) as usize].insert(tier);
-                // Both arms do the same, but this one is compiled with no code for surfaces.
-                if let Some(tiers) = tiers_by_slot.get_mut(b.wrapping_sub(base) as usize).filter(|_| !is_surface(b)) {
-                    tiers.insert(tier);
-                    seat(contact, tier, own_rows(contact.pair, base), setting.parties(bodies, contact.pair), group);
-                } else {
-                    seat_out_of_line(
-                        contact,
-                        own_rows(contact.pair, base),
-                        setting.parties(bodies, contact.pair),
-                        group,
-                    );
+                if !is_surface(b) {
+                    tiers_by_slot[(b - base) as usize].insert(tier);
                 }
+                seat(contact, own_rows(contact.pair, base), setting.parties(bodies, contact.pair), group);
             }
         }
         self.list.fill_buckets(0);
@@ -170,7 +157,7 @@ impl Page {
         self.tiers.insert(tier);
         self.list.push(contact);
         self.list.fill_buckets(index);
-        seat_out_of_line(&mut self.list.contacts[index], rows, parties, &mut self.groups[tier.index()]);
+        seat(&mut self.list.contacts[index], rows, parties, &mut self.groups[tier.index()]);
     }
 
     /// Takes a contact out of use, or with its parties back into it. It keeps its forces until its

@@ -92,7 +92,8 @@ fn survey(
             page.keep_forces(|a, b| joined.unite(a - first, b - first));
             page.tally_loads(simd, setting, tallies);
             survey.linkages = join_linked(linkages, first, bodies.len(), &mut joined);
-            survey.parts = read_balls(setting, (linkages, first), bodies, (supports, &tallies[1..]), &mut joined, islands);
+            let lists = (&mut *supports, &tallies[1..]);
+            survey.parts = read_balls(setting, (linkages, first), bodies, lists, &mut joined, islands);
         });
         page.sunk.iter().for_each(|&index| survey.parts[supports[index as usize].island as usize].has_sunk = true);
         survey.read_surfaces(setting, page, supports);
@@ -146,7 +147,9 @@ impl StripSurvey {
             }
             for driven in group.driven.iter().filter(|driven| driven.moves()) {
                 let (batch, i) = group.batch(driven.lane);
-                self.parts.get_mut(part_of(batch.a[i])).into_iter().for_each(|part| part.is_driven = true);
+                if let Some(part) = self.parts.get_mut(part_of(batch.a[i])) {
+                    part.is_driven = true;
+                }
             }
         }
     }

@@ -119,7 +119,7 @@ impl<S: Simd> Borne<S> {
         let force = f32x8::load_array_ref(simd, &batch.total_impulse).at_least(0.0) * (1.0 / STEP) as f32;
         let full_strain = force * curvature / mass;
         // A force that has not squeezed anything is the pair's own weight, or a passing jolt.
-        let strain = full_strain.at_most(overlap * stiffness + curvature * pull).abs();
+        let strain = full_strain.at_most(overlap * stiffness + curvature * pull).at_least(0.0);
         let is_sunk = (overlap - full_strain * (1.0 / stiffness)).simd_gt(FINE_OVERLAP);
         let (in_use, zero) = (mass.simd_gt(0.0), f32x8::splat(simd, 0.0));
         Self {

@@ -34,6 +34,7 @@ impl UnionFind {
             for member in [a, b, high] {
                 parents[member as usize] = low.min(above);
             }
+            // Two numbers are equal when their xor is zero, so this asks about all three pairs with one branch.
             if (low ^ high).min(above ^ high).min(above ^ low) == 0 {
                 return;
             }

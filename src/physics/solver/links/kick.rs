@@ -14,8 +14,8 @@ use bevy::math::DVec2;
 use fearless_simd::dispatch;
 
 impl Linkages {
-    /// Works out the velocities after a kick. `from_contacts` gives what that has
-    /// done to a ball so far, with its links' last tug counted in, unless it has no contact.
+    /// Works out the velocities after a kick. `from_contacts` gives what that has done to a ball so far, with its
+    /// links' last tug counted in, unless it has no contact.
     pub fn kick(
         &mut self,
         timing: Timing,

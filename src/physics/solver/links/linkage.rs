@@ -147,9 +147,9 @@ impl Row {
     }
 
     /// Whether its impulse, which is at a bound, is to be solved for, given its `error`.
-    #[cold]
     #[inline(always)]
     fn leaves_bound(&self, error: f64, is_first_round: bool) -> bool {
+        std::hint::cold_path();
         let [least, most] = self.bounds;
         // All taut strings start free, or a pull would pass along a chain by one link a round.
         let may_fall = self.impulse > least || error > 0.0 || is_first_round && self.is_taut();
