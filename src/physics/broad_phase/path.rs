@@ -34,7 +34,7 @@ pub struct Path {
 }
 
 impl Tube {
-    /// How far it is from the sides of a box that meet in its low corner, and from those in its high one, m.
+    /// Its distances, m, from the left and the bottom of a box, and from the right and the top.
     #[inline(always)]
     pub fn clearances(&self, [low, high]: [DVec2; 2]) -> [DVec2; 2] {
         [self.from.min(self.to) - self.radius - low, high - (self.from.max(self.to) + self.radius)]

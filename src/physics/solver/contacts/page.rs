@@ -20,7 +20,7 @@ pub struct Page {
     pub(super) groups: [Group; TIERS.len()],
     /// The pairs that have ended the step deeper in each other than any may.
     pub(super) too_deep: Vec<Pair>,
-    /// The first ball of each that has ended it deeper than its load explains, as [`Self::ball_in`] counts.
+    /// The first ball of each contact that is deeper than its load explains, numbered as by [`Self::ball_in`].
     pub(super) sunk: Vec<u32>,
     /// The balls that the last kick has left in need of a new path.
     pub(super) stale: Vec<(u32, Cause)>,

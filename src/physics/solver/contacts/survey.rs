@@ -30,7 +30,7 @@ struct StripSurvey {
 #[derive(Default)]
 pub struct Scratch {
     supports: Vec<Support>,
-    /// In the rows of the motions. Each thread leaves its own blank.
+    /// Laid out as the motions are, with a spare row before each strip. They are blank between surveys.
     tallies: Vec<Tally>,
 }
 

@@ -20,7 +20,7 @@ pub struct Tally {
     pub load: f32,
     /// The most that any of them bears, as force over radius, N/m. It is negative if there is none.
     force_per_radius: f32,
-    /// The greatest strain of those in which it comes first, and the force of that one, N.
+    /// The greatest strain of the contacts whose first ball it is, and the force of that contact, N.
     pub strain: f32,
     pub force: f32,
 }
@@ -41,7 +41,7 @@ impl Tally {
 }
 
 impl Page {
-    /// Notes each contact's forces in the list, and `join`s the slots of those between balls.
+    /// Notes each contact's forces, lists the pairs that are too deep, and `join`s the slots of those between balls.
     #[inline(always)]
     pub(super) fn keep_forces(&mut self, mut join: impl FnMut(u32, u32)) {
         for run in self.list.contacts.chunk_by_mut(|a, b| a.tier == b.tier) {
